@@ -1,0 +1,29 @@
+# autogen.sh lists each directory's files in sources.am: run it again after adding a file.
+check_PROGRAMS =
+include $(srcdir)/sources.am
+
+# Libraries' headers are system headers, so that warnings are about our code alone.
+AM_CPPFLAGS = -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -I$(srcdir)/harness -I$(srcdir) \
+	$(subst -I,-isystem ,$(BASE_CFLAGS) $(READERS_CFLAGS) $(OPENCL_CFLAGS))
+# Without contraction, generated inputs and references are the same on every processor.
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-ffp-contract=off -fno-math-errno $(OPENMP_CFLAGS)
+AM_LDFLAGS = -Wl,--as-needed
+if WERROR
+AM_CFLAGS += -Werror
+endif
+if SANITIZERS
+AM_CFLAGS += -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+endif
+
+ARFLAGS = cr
+noinst_LIBRARIES = libclvet.a
+libclvet_a_SOURCES = $(library_sources)
+nodist_libclvet_a_SOURCES = embedded_files.c
+LDADD = libclvet.a $(BASE_LIBS) $(READERS_LIBS) -lm
+
+embedded_files.c: $(srcdir)/scripts/embed $(embedded_files) Makefile
+	$(AM_V_GEN)(cd $(srcdir) && scripts/embed $(embedded_files)) >$@.tmp && mv $@.tmp $@
+
+CLEANFILES = embedded_files.c
+EXTRA_DIST = autogen.sh $(embedded_files) $(other_files)

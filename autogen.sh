@@ -1,0 +1,34 @@
+#!/bin/sh
+# Lists the source files for Automake, then generates the configure script.
+set -eu
+cd "$(dirname "$0")"
+export LC_ALL=C
+
+# list VARIABLE FIND-ARGUMENTS...
+list() {
+    printf '%s =' "$1"
+    shift
+    find "$@" -type f ! -path '*/__pycache__/*' ! -name '.*' ! -name '*.o' ! -name '*.Po' |
+        sort | while read -r file; do printf ' \\\n\t%s' "$file"; done
+    printf '\n'
+}
+
+{
+    list library_sources harness reference -name '*.[ch]' \
+        ! -path 'harness/cli/*' ! -path 'harness/worker/*'
+    list cli_sources harness/cli -name '*.[ch]'
+    list worker_sources harness/worker -name '*.[ch]'
+    list layer_sources tests/layer -name '*.[ch]'
+    list embedded_files kernels suites \( -path 'kernels/*' -o -name '*.json' \) \
+        ! -path 'suites/examples/*' ! -name '*.schema.json'
+    list other_files docs results scripts suites tests ! -path 'tests/unit/*.test' \
+        ! -name '*.so'
+    for test in tests/unit/*.c; do
+        [ -e "$test" ] || continue
+        name=$(basename "$test" .c)
+        echo "check_PROGRAMS += tests/unit/$name.test"
+        echo "tests_unit_${name}_test_SOURCES = $test"
+    done
+} >sources.am
+
+autoreconf --install

@@ -1,0 +1,16 @@
+/* Whole files in and out, with errors that name the file and the cause. */
+#pragma once
+
+#include "base/error.h"
+
+/* Fails unless `path` is a readable, regular file of 1 to `max_bytes` bytes. */
+bool file_check(const char *path, size_t max_bytes, GError **error);
+/* The contents of such a file, followed by a NUL that the size does not count. */
+GBytes *file_read(const char *path, size_t max_bytes, GError **error);
+
+/* Replaces the file atomically, making its directory if need be. A path that exists and is not a
+ * regular file (a device, a pipe, a directory) is refused, never replaced. */
+bool file_write(const char *path, const void *data, size_t size, GError **error);
+
+/* Removes a directory and all that it holds, following no link. */
+void file_remove_tree(const char *path);

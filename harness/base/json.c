@@ -1,0 +1,74 @@
+#include "base/json.h"
+
+#include <string.h>
+
+#include "base/file.h"
+
+cJSON *json_parse(const char *text, size_t length, const char *name, GError **error)
+{
+    const char *stop = text;
+    g_autoptr(cJSON) json = cJSON_ParseWithLengthOpts(text, length, &stop, false);
+    while (json && stop < text + length && g_ascii_isspace(*stop))
+        stop++;
+    if (json && stop == text + length)
+        return g_steal_pointer(&json);
+
+    size_t line = 1;
+    const char *line_start = text;
+    for (const char *at = text; at < stop; at++) {
+        if (*at == '\n') {
+            line++;
+            line_start = at + 1;
+        }
+    }
+    size_t column = (size_t)(stop - line_start) + 1;
+    size_t left = length - (size_t)(stop - text);
+    if (left <= 1 && !json) {
+        fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON: it ends too soon (truncated?)", name,
+             line, column);
+    } else {
+        g_autofree char *near = g_strndup(stop, MIN(left, 24));
+        near[strcspn(near, "\r\n")] = '\0';
+        fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON at or just before `%s`", name, line,
+             column, near);
+    }
+    return NULL;
+}
+
+cJSON *json_read_file(const char *path, size_t max_bytes, GError **error)
+{
+    g_autoptr(GBytes) bytes = file_read(path, max_bytes, error);
+    if (!bytes)
+        return NULL;
+    return json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
+}
+
+static void append_compact(GString *text, const cJSON *json)
+{
+    char *printed = cJSON_PrintUnformatted(json);
+    g_string_append(text, printed);
+    cJSON_free(printed);
+}
+
+char *json_print_lines(const cJSON *object)
+{
+    GString *text = g_string_new("{\n");
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach(member, object) {
+        g_autoptr(cJSON) key = cJSON_CreateStringReference(member->string);
+        append_compact(text, key);
+        g_string_append(text, ": ");
+        if (cJSON_IsArray(member) && member->child) {
+            g_string_append(text, "[\n");
+            const cJSON *element = NULL;
+            cJSON_ArrayForEach(element, member) {
+                append_compact(text, element);
+                g_string_append(text, element->next ? ",\n" : "\n]");
+            }
+        } else {
+            append_compact(text, member);
+        }
+        g_string_append(text, member->next ? ",\n" : "\n");
+    }
+    return g_string_free(g_string_append(text, "}\n"), FALSE);
+}

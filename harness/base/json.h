@@ -1,0 +1,18 @@
+/* Reading and writing JSON files. */
+#pragma once
+
+#include <cJSON.h>
+
+#include "base/error.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+/* Parses `length` bytes. An error gives `name`, the line and the column. */
+cJSON *json_parse(const char *text, size_t length, const char *name, GError **error);
+
+/* Reads a file of at most `max_bytes`. */
+cJSON *json_read_file(const char *path, size_t max_bytes, GError **error);
+
+/* An object with each member on a line, and each element of its arrays on a line: compact, yet
+ * fit for grep and diff. */
+char *json_print_lines(const cJSON *object);

@@ -1,0 +1,96 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+char *text_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *printable = g_string_sized_new(strlen(valid));
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (g_unichar_iscntrl(character) && character != '\n' && character != '\t')
+            g_string_append_printf(printable, "\\x%02x", character);
+        else
+            g_string_append_unichar(printable, character);
+    }
+    return g_string_free(printable, FALSE);
+}
+
+char *text_one_line(const char *text)
+{
+    return g_strdelimit(text_printable(text), "\n\t", ' ');
+}
+
+/* Three significant digits, in the largest of `count` prefixes, each `step` times the last. */
+static char *scaled(double value, double step, const char *const *prefixes, size_t count,
+                    const char *unit)
+{
+    size_t prefix = 0;
+    for (; prefix + 1 < count && fabs(value) >= step - 0.5; prefix++)
+        value /= step;
+    int decimals = fabs(value) < 9.995 ? 2 : fabs(value) < 99.95 ? 1 : 0;
+    if (prefix == 0 && value == floor(value))
+        decimals = 0;
+    return g_strdup_printf("%.*f %s%s", decimals, value, prefixes[prefix], unit);
+}
+
+char *text_duration(double nanoseconds)
+{
+    static const char *const prefixes[] = {"n", "µ", "m", ""};
+    return scaled(nanoseconds, 1000, prefixes, G_N_ELEMENTS(prefixes), "s");
+}
+
+char *text_quantity(double value, const char *unit)
+{
+    static const char *const prefixes[] = {"", "k ", "M ", "G ", "T "};
+    return scaled(value, 1000, prefixes, G_N_ELEMENTS(prefixes), unit);
+}
+
+char *text_bytes(double bytes)
+{
+    static const char *const prefixes[] = {"", "Ki", "Mi", "Gi", "Ti"};
+    return scaled(bytes, 1024, prefixes, G_N_ELEMENTS(prefixes), "B");
+}
+
+/* Levenshtein distance, ignoring case. */
+static size_t edit_distance(const char *from, const char *to)
+{
+    size_t length = strlen(to);
+    g_autofree size_t *row = g_new(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *from; from++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replace = diagonal + (g_ascii_tolower(*from) != g_ascii_tolower(to[j - 1]));
+            diagonal = row[j];
+            row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+char *text_suggest(const char *name, const char *const *allowed)
+{
+    enum { MOST_LISTED = 40 };
+    const char *nearest = NULL;
+    size_t nearest_distance = strlen(name) / 3 + 2;
+    GString *text = g_string_new("allowed: ");
+    for (size_t i = 0; allowed[i]; i++) {
+        size_t distance = edit_distance(name, allowed[i]);
+        if (distance < nearest_distance) {
+            nearest = allowed[i];
+            nearest_distance = distance;
+        }
+        if (i <= MOST_LISTED)
+            g_string_append_printf(text, "%s%s", i ? ", " : "", i < MOST_LISTED ? allowed[i] : "…");
+    }
+    if (!allowed[0])
+        g_string_append(text, "none");
+    if (nearest) {
+        g_autofree char *question = g_strdup_printf("did you mean \"%s\"? A", nearest);
+        g_string_prepend(g_string_erase(text, 0, 1), question);
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,21 @@
+/* Text for people: safe to print, and numbers in readable units. All results are newly allocated.
+ * clvet never calls setlocale() for numbers, so the decimal mark is always a point. */
+#pragma once
+
+#include <glib.h>
+
+/* Valid UTF-8 with each control character but newline and tab shown as an escape such as \x1b.
+ * Whatever comes from a driver, a user or a report passes through here before it is shown. */
+char *text_printable(const char *text);
+/* The same, with newlines and tabs as spaces. */
+char *text_one_line(const char *text);
+
+/* "12.3 ms" */
+char *text_duration(double nanoseconds);
+/* "1.23 G pixels/s" */
+char *text_quantity(double value, const char *unit);
+/* "1.5 GiB" */
+char *text_bytes(double bytes);
+
+/* For a name that is not in the NULL-terminated `allowed`: `did you mean "x"? Allowed: x, y`. */
+char *text_suggest(const char *name, const char *const *allowed);

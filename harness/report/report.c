@@ -1,0 +1,126 @@
+#include "report/report.h"
+
+#include <string.h>
+
+#include "report/fields.h"
+
+const char *const status_names[] = {"pass", "skip", "wrong", "error", "timeout", "crash", NULL};
+const char *const verdict_names[] = {"pass", "fail", "untested", "incomplete", NULL};
+
+static void round_free(void *pointer)
+{
+    Round *round = pointer;
+    g_array_unref(round->host_ns);
+    g_array_unref(round->device_ns);
+    g_array_unref(round->blocks);
+    g_free(round);
+}
+
+static void result_free(void *pointer)
+{
+    Result *result = pointer;
+    fields_clear(result_fields, result);
+    g_ptr_array_unref(result->rounds);
+    g_free(result);
+}
+
+static void driver_entry_free(void *entry)
+{
+    fields_clear(driver_entry_fields, entry);
+    g_free(entry);
+}
+
+Report *report_new(void)
+{
+    Report *report = g_new0(Report, 1);
+    report->drivers = g_ptr_array_new_with_free_func(driver_entry_free);
+    report->devices = g_ptr_array_new_with_free_func((GDestroyNotify)device_free);
+    report->results = g_ptr_array_new_with_free_func(result_free);
+    return report;
+}
+
+void report_free(Report *report)
+{
+    if (!report)
+        return;
+    fields_clear(report_fields, report);
+    fields_clear(tool_fields, report);
+    fields_clear(host_fields, &report->host);
+    fields_clear(suite_entry_fields, &report->suite);
+    g_ptr_array_unref(report->drivers);
+    g_ptr_array_unref(report->devices);
+    g_ptr_array_unref(report->results);
+    g_free(report);
+}
+
+Result *report_add_result(Report *report)
+{
+    Result *result = g_new0(Result, 1);
+    result->rounds = g_ptr_array_new_with_free_func(round_free);
+    result->check.worst_ulp = -1;
+    g_ptr_array_add(report->results, result);
+    return result;
+}
+
+DriverEntry *report_add_driver(Report *report)
+{
+    DriverEntry *entry = g_new0(DriverEntry, 1);
+    g_ptr_array_add(report->drivers, entry);
+    return entry;
+}
+
+Round *result_add_round(Result *result, int number)
+{
+    Round *round = g_new(Round, 1);
+    round->number = number;
+    round->host_ns = g_array_new(FALSE, FALSE, sizeof(double));
+    round->device_ns = g_array_new(FALSE, FALSE, sizeof(double));
+    round->blocks = g_array_new(FALSE, FALSE, sizeof(double));
+    g_ptr_array_add(result->rounds, round);
+    return round;
+}
+
+Device *report_find_device(const Report *report, const char *id)
+{
+    for (guint i = 0; i < report->devices->len; i++) {
+        Device *device = report->devices->pdata[i];
+        if (strcmp(device->id, id) == 0)
+            return device;
+    }
+    return NULL;
+}
+
+double result_throughput(const Result *result)
+{
+    if (result->status != STATUS_PASS || result->time.median_ns <= 0)
+        return 0;
+    return result->work * 1e9 / result->time.median_ns;
+}
+
+const char *result_config_name(const Result *result)
+{
+    size_t prefix = strlen(result->workload) + strlen(result->case_name) + 2;
+    return prefix < strlen(result->id) ? result->id + prefix : result->id;
+}
+
+Summary report_summarize(const Report *report)
+{
+    Summary summary = {0};
+    bool failed = false;
+    for (guint i = 0; i < report->results->len; i++) {
+        const Result *result = report->results->pdata[i];
+        summary.results[result->status]++;
+        failed |= status_is_failure(result->status);
+    }
+    for (guint i = 0; i < report->drivers->len; i++) {
+        const DriverEntry *driver = report->drivers->pdata[i];
+        summary.failed_drivers += driver->counted && status_is_failure(driver->status);
+    }
+    if (failed || summary.failed_drivers > 0)
+        summary.verdict = VERDICT_FAIL;
+    else if (!report->complete)
+        summary.verdict = VERDICT_INCOMPLETE;
+    else if (summary.results[STATUS_PASS] == 0)
+        summary.verdict = VERDICT_UNTESTED;
+    return summary;
+}

@@ -1,0 +1,14 @@
+/* Reports to and from JSON. */
+#pragma once
+
+#include "report/report.h"
+
+#define MAX_REPORT_BYTES ((size_t)256 << 20)
+
+/* Replaces the file atomically. */
+bool report_write(const Report *report, const char *path, GError **error);
+
+/* An error names the file, the place and the cause. Every result's device is in the report. */
+Report *report_read(const char *path, GError **error);
+Report *report_from_json(const cJSON *json, const char *name, GError **error);
+cJSON *report_to_json(const Report *report);

@@ -1,0 +1,13 @@
+/* From raw samples to a result's time: which clock to believe, and medians. */
+#pragma once
+
+#include "report/report.h"
+
+/* Of `count` values, which stay in their order; 0 for none. */
+double median_of(const double *values, size_t count);
+
+double round_median(const Round *round, Clock clock);
+
+/* Decides for each device whether its clock agrees with the host's, and sets every result's
+ * time.clock and time.median_ns. */
+void report_settle_times(Report *report);
