@@ -5,6 +5,9 @@
 
 #include "base/error.h"
 
+/* The largest image: a 16384x8192 panorama, say, which takes 2 GiB. */
+enum { MAX_IMAGE_SIDE = 32768, MAX_IMAGE_PIXELS = 1 << 27 };
+
 /* Scene-linear RGBA floats, top row first. An 8-bit file's sRGB values are made linear. */
 typedef struct {
     int width, height;
@@ -32,6 +35,8 @@ Image *image_read(const char *path, GError **error);
  * dynamic range. It wraps from right to left, so it also serves as a panorama. */
 Image *image_generate(int width, int height, uint64_t seed);
 
+/* The nearest byte to a value from 0 to 1, clamped. NaN becomes 0. */
+uint8_t picture_byte(float fraction);
 /* Clamps and encodes as sRGB, which gives an 8-bit file's bytes back exactly. NaN becomes 0. */
 Picture *picture_from_image(const Image *image);
 bool picture_write_png(const Picture *picture, const char *path, GError **error);
