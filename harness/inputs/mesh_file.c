@@ -1,0 +1,123 @@
+/* Reads a mesh in a child process. On damaged files assimp may crash, loop forever or allocate
+ * whatever a header asks for; there, with limits set, each of these is only an error. */
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "base/file.h"
+#include "inputs/mesh_import.h"
+
+enum { MIB = 1 << 20 };
+
+static void send_array(FILE *stream, const GArray *array)
+{
+    (void)fwrite(&array->len, sizeof array->len, 1, stream);
+    if (array->len > 0)
+        (void)fwrite(array->data, g_array_get_element_size((GArray *)array), array->len, stream);
+}
+
+static bool receive_array(FILE *stream, GArray *array)
+{
+    guint length = 0;
+    if (fread(&length, sizeof length, 1, stream) != 1)
+        return false;
+    g_array_set_size(array, length);
+    return length == 0 ||
+           fread(array->data, g_array_get_element_size(array), length, stream) == length;
+}
+
+/* Never raises a limit. */
+static void lower_limit(int resource, rlim_t value)
+{
+    struct rlimit limit;
+    if (getrlimit(resource, &limit) == 0 && value < limit.rlim_cur) {
+        limit.rlim_cur = value;
+        setrlimit(resource, &limit);
+    }
+}
+
+/* Several times what a sound file of this size takes. */
+static void limit_resources(const char *path)
+{
+    struct stat status;
+    rlim_t file_bytes = stat(path, &status) == 0 ? (rlim_t)status.st_size : 0;
+    lower_limit(RLIMIT_CORE, 0);
+    lower_limit(RLIMIT_CPU, 10 + 2 * file_bytes / MIB);
+    g_autofree char *pages_in_use = NULL;
+    if (g_file_get_contents("/proc/self/statm", &pages_in_use, NULL, NULL)) {
+        rlim_t in_use = g_ascii_strtoull(pages_in_use, NULL, 10) * (rlim_t)getpagesize();
+        lower_limit(RLIMIT_AS, in_use + (rlim_t)2048 * MIB + 64 * file_bytes);
+    }
+}
+
+/* Sends the cause of a failure, which is empty for none, and then the mesh. */
+G_NORETURN static void run_child(const char *path, FILE *stream)
+{
+    int nowhere = open("/dev/null", O_WRONLY);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+    }
+    limit_resources(path);
+
+    GError *error = NULL;
+    Mesh *mesh = mesh_new();
+    GArray *cause = g_array_new(FALSE, FALSE, 1);
+    if (!mesh_import(path, mesh, &error))
+        g_array_append_vals(cause, error->message, strlen(error->message));
+    const GArray *arrays[] = {cause,         mesh->positions, mesh->face_sizes,
+                              mesh->corners, mesh->triangles, mesh->creases};
+    for (size_t i = 0; i < (error ? 1 : G_N_ELEMENTS(arrays)); i++)
+        send_array(stream, arrays[i]);
+    _exit(fclose(stream) != 0);
+}
+
+static bool receive_mesh(FILE *stream, GArray *cause, Mesh *mesh)
+{
+    return receive_array(stream, cause) && cause->len == 0 &&
+           receive_array(stream, mesh->positions) && receive_array(stream, mesh->face_sizes) &&
+           receive_array(stream, mesh->corners) && receive_array(stream, mesh->triangles) &&
+           receive_array(stream, mesh->creases);
+}
+
+static const char *cause_of_death(int status)
+{
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
+        return "the mesh reader got stuck; the file is probably truncated or damaged";
+    return "the mesh reader crashed or ran out of memory; the file is probably truncated or "
+           "damaged";
+}
+
+Mesh *mesh_read(const char *path, GError **error)
+{
+    int ends[2];
+    if (!file_check(path, MAX_MESH_FILE_BYTES, error) || !g_unix_open_pipe(ends, FD_CLOEXEC, error))
+        return NULL;
+    pid_t child = fork();
+    if (child < 0) {
+        fail(error, ERROR_INPUT, "%s: cannot start the mesh reader: %s", path, g_strerror(errno));
+        close(ends[0]);
+        close(ends[1]);
+        return NULL;
+    }
+    close(ends[child == 0 ? 0 : 1]);
+    if (child == 0)
+        run_child(path, fdopen(ends[1], "w"));
+
+    g_autoptr(Mesh) mesh = mesh_new();
+    g_autoptr(GArray) cause = g_array_new(TRUE, FALSE, 1);
+    FILE *stream = fdopen(ends[0], "r");
+    bool received = receive_mesh(stream, cause, mesh);
+    (void)fclose(stream);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    if (received)
+        return g_steal_pointer(&mesh);
+    fail(error, ERROR_INPUT, "%s: %s", path, cause->len > 0 ? cause->data : cause_of_death(status));
+    return NULL;
+}
