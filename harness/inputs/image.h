@@ -20,6 +20,9 @@ typedef struct {
     uint8_t *pixels;
 } Picture;
 
+/* Fails with ERROR_INPUT for a size past the limits. */
+bool image_check_size(int64_t width, int64_t height, GError **error);
+
 /* Both start as zeros. */
 Image *image_new(int width, int height);
 Picture *picture_new(int width, int height);

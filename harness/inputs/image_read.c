@@ -21,15 +21,21 @@ static const ImageFormat formats[] = {
     {"JPEG", "\xff\xd8\xff", image_read_stb},
 };
 
-Image *image_new_checked(int64_t width, int64_t height, GError **error)
+bool image_check_size(int64_t width, int64_t height, GError **error)
 {
     if (width < 1 || height < 1 || width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE ||
-        width * height > MAX_IMAGE_PIXELS) {
-        fail(error, ERROR_INPUT,
-             "it is %" PRId64 "x%" PRId64 ", and the limits are 1 to %d pixels a side, %d in all",
-             width, height, MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS);
+        width * height > MAX_IMAGE_PIXELS)
+        return fail(error, ERROR_INPUT,
+                    "%" PRId64 "x%" PRId64 " is outside the limits of 1 to %d pixels a side and "
+                    "%d in all",
+                    width, height, MAX_IMAGE_SIDE, MAX_IMAGE_PIXELS);
+    return true;
+}
+
+Image *image_new_checked(int64_t width, int64_t height, GError **error)
+{
+    if (!image_check_size(width, height, error))
         return NULL;
-    }
     Image image = {(int)width, (int)height, g_try_new0(float, 4 * width * height)};
     if (!image.pixels) {
         fail(error, ERROR_INPUT, "not enough memory for %dx%d pixels", image.width, image.height);
