@@ -11,17 +11,20 @@ typedef struct {
     size_t unit_bytes;  /* The size of one. */
     size_t total_bytes; /* Only if the last unit is short. */
     Blob *contents;     /* What the whole output starts with, or NULL for poison. */
+    /* `contents` starts with this many bytes of input, which precede the output in its buffer. */
+    size_t lead_bytes;
 } SharedOutput;
 
 typedef struct {
     size_t first; /* Units [first, first + count) ... */
     size_t count;
-    int buffer; /* ... start at byte 0 of this buffer. */
+    int buffer; /* ... start at byte 0 of this buffer, or after the lead if it holds that. */
 } Share;
 
 /* Share i is for queue i. There are fewer shares than queues only if there are fewer units. */
 typedef struct {
     int count;
+    int lead; /* The buffer that starts with the lead, if there is one: a lone share's own. */
     Share share[MAX_QUEUES];
 } Shares;
 
