@@ -206,8 +206,9 @@ static void add_tuned_for_cpu(const Slab *slab)
 {
     /* Enough slices to keep every core busy, each thin enough to stay in a cache. */
     enum { SLICES_PER_CORE = 8, MAX_SLICE_LAYERS = 32, SCANNED_AT_ONCE = 16 };
-    size_t wanted = SLICES_PER_CORE * MAX(slab->job->device->compute_units, 1);
-    size_t slice_layers = MIN(divide_up(slab->scene->grid.size[2], wanted), MAX_SLICE_LAYERS);
+    size_t cores = MAX(slab->job->device->compute_units, 1);
+    size_t slice_layers =
+        MIN(divide_up(slab->scene->grid.size[2], SLICES_PER_CORE * cores), MAX_SLICE_LAYERS);
 
     Batch batch = add_batch(slab);
     size_t padded = round_up(MAX(batch.triangles, 1), SCANNED_AT_ONCE);
@@ -223,7 +224,7 @@ static void add_tuned_for_cpu(const Slab *slab)
 
 static void add_tuned_for_gpu(const Slab *slab)
 {
-    enum { ITEMS_PER_UNIT = 2048, ROWS_PER_SPARE_TASK = 16, TEAM = 32 };
+    enum { ITEMS_PER_UNIT = 2048, ROWS_PER_SPARE_TASK = 4 };
     const VoxelGrid *grid = &slab->scene->grid;
     Batch batch = add_batch(slab);
     /* Room for a task for each triangle in the slab, and for many more for some. */
@@ -240,7 +241,7 @@ static void add_tuned_for_gpu(const Slab *slab)
     size_t device_items = ITEMS_PER_UNIT * MAX(slab->job->device->compute_units, 1);
     Step *large = add_batch_launch(slab, batch, "mark_large", tasks);
     step_arg_uint(large, capacity);
-    step_cover(large, slab->group, MIN(TEAM * capacity, device_items), 0);
+    step_cover(large, slab->group, MIN(capacity, device_items), 0);
 }
 
 static bool make_job(void *untyped, const JobRequest *request, Job *job,

@@ -21,14 +21,9 @@ typedef struct {
 #define SLAB_PARAMETERS \
     global const float *positions, global const uint *triangles, global uint *grid, float4 frame, \
         int4 extent, int cell_shift
-#define SLAB_FROM_PARAMETERS \
-    { \
-        positions, triangles, grid, frame, (int4)(0, 0, extent.z, 0), \
-            (int4)(extent.x - 1, extent.y - 1, extent.z + extent.w - 1, 0), extent.z, cell_shift, \
-            ((extent.x << cell_shift) + 31) / 32, ((extent.x << cell_shift) + 31) / 32 * extent.y \
-    }
+#define SLAB_ARGUMENTS positions, triangles, grid, frame, extent, cell_shift
 
-/* Calls that take a struct's address cost more than their bodies, so they must be inlined. */
+/* Only inlining lets a compiler keep a triangle in registers. */
 #define INLINE __attribute__((always_inline))
 
 /* An edge, seen along z, x and y in lanes x, y and z. Cell p reaches its inner side in all three
@@ -46,6 +41,20 @@ typedef struct {
     long nx, ny, nz;
     long front, back; /* Cell p meets the plane if -front <= n . p <= back. */
 } Triangle;
+
+INLINE void set_up_slab(SLAB_PARAMETERS, Slab *slab)
+{
+    slab->positions = positions;
+    slab->triangles = triangles;
+    slab->grid = grid;
+    slab->frame = frame;
+    slab->low = (int4)(0, 0, extent.z, 0);
+    slab->high = (int4)(extent.x - 1, extent.y - 1, extent.z + extent.w - 1, 0);
+    slab->grid_layer = extent.z;
+    slab->cell_shift = cell_shift;
+    slab->row_words = ((extent.x << cell_shift) + 31) / 32;
+    slab->layer_words = slab->row_words * extent.y;
+}
 
 INLINE int4 snap(const Slab *slab, uint vertex)
 {

@@ -3,12 +3,14 @@
  */
 
 #define SCANNED_AT_ONCE 16
+#define LIST_SIZE 48
 
 /* Each triangle's first layer in the low half of a word, and one past its last in the high half.
  * The list is padded with empty ranges to a multiple of SCANNED_AT_ONCE. */
 kernel void find_layers(BATCH_PARAMETERS, global int *layers)
 {
-    Slab slab = SLAB_FROM_PARAMETERS;
+    Slab slab;
+    set_up_slab(SLAB_ARGUMENTS, &slab);
     uint item = get_global_id(0);
     uint count = batch[meshes].first;
     Triangle t;
@@ -16,6 +18,15 @@ kernel void find_layers(BATCH_PARAMETERS, global int *layers)
         layers[item] = t.low.z | (t.low.z + t.last.z + 1) << 16;
     else if (item / SCANNED_AT_ONCE * SCANNED_AT_ONCE < count)
         layers[item] = 0;
+}
+
+/* Unlike any() and all() on some drivers, this does not branch. */
+INLINE int or_lanes(int16 lanes)
+{
+    int8 eight = lanes.lo | lanes.hi;
+    int4 four = eight.lo | eight.hi;
+    int2 two = four.lo | four.hi;
+    return two.x | two.y;
 }
 
 /* Whether the plane tests fit 32 bits all over the box, which also means that it is small. */
@@ -31,8 +42,8 @@ INLINE void mark_block(const Slab *slab, const Triangle *t, int y0, int z0)
 {
     int16 y = min(y0 + (int16)(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3), t->last.y);
     int16 z = min(z0 + (int16)(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3), t->last.z);
-    int16 seen = SEEN_ALONG_X(t, y, z);
-    if (all(seen))
+    int16 seen = SEEN_ALONG_X(t, y, z) >= 0;
+    if (!or_lanes(seen))
         return;
     int16 height = (int)t->ny * y + (int)t->nz * z;
     int16 front = (int)t->front + height;
@@ -54,7 +65,7 @@ INLINE void mark_block(const Slab *slab, const Triangle *t, int y0, int z0)
             zx0 += t->e0.b.z, zx1 += t->e1.b.z, zx2 += t->e2.b.z;
         }
         int marks[16];
-        vstore16(cells & ~(seen >> 31), 0, marks);
+        vstore16(cells & seen, 0, marks);
 #pragma unroll
         for (int i = 0; i < 16; i++)
             word[offsets[i]] |= marks[i];
@@ -75,9 +86,25 @@ INLINE void mark_triangle(const Slab *slab, Triangle *t)
     }
 }
 
+/* Lists triangles that touch the slice, from *next on, until the list is nearly full. */
+INLINE int find_triangles(const Slab *slice, global const int *layers, uint count, uint *next,
+                          uint items[LIST_SIZE])
+{
+    int found = 0;
+    for (; *next < count && found <= LIST_SIZE - SCANNED_AT_ONCE; *next += SCANNED_AT_ONCE) {
+        int16 range = vload16(0, layers + *next);
+        int16 hits = ((range & 0xffff) <= slice->high.z) & ((range >> 16) > slice->low.z);
+        hits &= (int16)1 << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+        for (int left = or_lanes(hits); left; left &= left - 1)
+            items[found++] = *next + 31 - clz(left & -left);
+    }
+    return found;
+}
+
 kernel void mark_slices(BATCH_PARAMETERS, global const int *layers, int slice_layers)
 {
-    Slab slab = SLAB_FROM_PARAMETERS;
+    Slab slab;
+    set_up_slab(SLAB_ARGUMENTS, &slab);
     slab.low.z += (int)get_global_id(0) * slice_layers;
     slab.high.z = min(slab.high.z, slab.low.z + slice_layers - 1);
 
@@ -87,15 +114,15 @@ kernel void mark_slices(BATCH_PARAMETERS, global const int *layers, int slice_la
         slice[i] = 0;
 
     uint count = batch[meshes].first;
-    for (uint first = 0; first < count; first += SCANNED_AT_ONCE) {
-        int16 range = vload16(0, layers + first);
-        int16 hits = (range & 0xffff) <= slab.high.z & (range >> 16) > slab.low.z;
-        hits &= (int16)1 << (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-        int8 eight = hits.lo | hits.hi;
-        int4 four = eight.lo | eight.hi;
-        for (int left = four.x | four.y | four.z | four.w; left; left &= left - 1) {
-            Triangle t;
-            load_from_batch(&slab, batch, meshes, first + 31 - clz(left & -left), &t);
+    for (uint next = 0; next < count;) {
+        uint items[LIST_SIZE];
+        int found = find_triangles(&slab, layers, count, &next, items);
+        /* In a loop of their own, the loads' cache misses overlap. */
+        Triangle loaded[LIST_SIZE];
+        for (int i = 0; i < found; i++)
+            load_from_batch(&slab, batch, meshes, items[i], &loaded[i]);
+        for (int i = 0; i < found; i++) {
+            Triangle t = loaded[i];
             mark_triangle(&slab, &t);
         }
     }

@@ -49,7 +49,8 @@ kernel void clear_grid_and_tasks(global uint *grid, uint words, global Tasks *ta
 
 kernel void mark_small(BATCH_PARAMETERS, global Tasks *tasks, uint capacity)
 {
-    Slab slab = SLAB_FROM_PARAMETERS;
+    Slab slab;
+    set_up_slab(SLAB_ARGUMENTS, &slab);
     uint item = get_global_id(0);
     Triangle t;
     if (item >= batch[meshes].first || !load_from_batch(&slab, batch, meshes, item, &t))
@@ -75,7 +76,8 @@ kernel void mark_small(BATCH_PARAMETERS, global Tasks *tasks, uint capacity)
 
 kernel void mark_large(BATCH_PARAMETERS, global const Tasks *tasks, uint capacity)
 {
-    Slab slab = SLAB_FROM_PARAMETERS;
+    Slab slab;
+    set_up_slab(SLAB_ARGUMENTS, &slab);
     uint places = min(tasks->count, capacity) * TEAM;
     for (uint place = get_global_id(0); place < places; place += get_global_size(0)) {
         global const Task *task = &tasks->task[place / TEAM];

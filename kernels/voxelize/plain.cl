@@ -20,7 +20,8 @@ INLINE bool meets_cell(const Triangle *t, int x, int y, int z)
 
 kernel void mark_boxes(SLAB_PARAMETERS, uint vertex_base, uint triangle_base, uint triangle_count)
 {
-    Slab slab = SLAB_FROM_PARAMETERS;
+    Slab slab;
+    set_up_slab(SLAB_ARGUMENTS, &slab);
     uint item = get_global_id(0);
     Triangle t;
     if (item >= triangle_count || !load_triangle(&slab, vertex_base, triangle_base + item, &t))
