@@ -106,33 +106,60 @@ static bool read_obj(MeshText *text, const char *data, size_t size, GError **err
     return true;
 }
 
+/* assimp drops an OFF file's large faces and clamps its bad indices, so the body, which is also
+ * that of a PLY file, is given a PLY header. */
 static bool read_off(MeshText *text, const char *data, size_t size, GError **error)
 {
     if (!append_decoded(text, data, size, error))
         return false;
     /* The keyword is optional, and may share a line with the counts. */
-    const char *keyword = g_strstr_len(text->contents->str, 16, "OFF");
+    GString *contents = text->contents;
+    const char *keyword = g_strstr_len(contents->str, 16, "OFF");
+    if (keyword && keyword > contents->str && strchr("4n", keyword[-1]))
+        return fail(error, ERROR_INPUT, "only OFF files of three dimensions can be read");
     char *rest = NULL;
-    uint64_t vertices = g_ascii_strtoull(keyword ? keyword + 3 : text->contents->str, &rest, 10);
+    uint64_t vertices = g_ascii_strtoull(keyword ? keyword + 3 : contents->str, &rest, 10);
     uint64_t faces = g_ascii_strtoull(rest, &rest, 10);
-    return check_records(text->contents, next_line(rest), vertices + faces, faces > 0, error);
+    if (faces == 0)
+        return fail(error, ERROR_INPUT, "the file is truncated, or has no triangles");
+    if (!check_records(contents, next_line(rest), vertices + faces, true, error))
+        return false;
+
+    g_autofree char *header = g_strdup_printf(
+        "ply\nformat ascii 1.0\nelement vertex %" G_GUINT64_FORMAT "\nproperty float x\n"
+        "property float y\nproperty float z\nelement face %" G_GUINT64_FORMAT "\n"
+        "property list uint uint vertex_indices\nend_header\n",
+        vertices, faces);
+    g_string_prepend(g_string_erase(contents, 0, next_line(rest) - contents->str), header);
+    text->format = "ply";
+    return true;
 }
 
-static bool check_ascii_ply(const GString *text, const char *header_end, GError **error)
+static bool check_ply(const GString *text, const char *body, bool binary, GError **error)
 {
     uint64_t promised = 0;
     bool ends_with_face = false;
-    for (const char *line = text->str; line < header_end; line = next_line(line)) {
+    const char *unknown = NULL;
+    for (const char *line = text->str; line < body; line = next_line(line)) {
         if (!starts_with(line, "element "))
             continue;
         const char *name = line + strlen("element ");
         uint64_t count = g_ascii_strtoull(name + strcspn(name, " \n"), NULL, 10);
+        if (count == 0)
+            continue;
+        bool face = starts_with(name, "face ");
+        if (face && unknown)
+            return fail(error, ERROR_INPUT,
+                        "assimp misreads faces that follow the element \"%.*s\"",
+                        (int)MIN(strcspn(unknown, " "), 80), unknown);
+        if (!face && !starts_with(name, "vertex ") && !starts_with(name, "edge ") &&
+            !starts_with(name, "material "))
+            unknown = name;
         promised += count;
-        if (count > 0)
-            ends_with_face =
-                starts_with(name, "face ") && starts_with(next_line(line), "property list");
+        ends_with_face = face && starts_with(next_line(line), "property list");
     }
-    return check_records(text, next_line(header_end), promised, ends_with_face, error);
+    /* assimp notices when binary data runs out. */
+    return binary || check_records(text, body, promised, ends_with_face, error);
 }
 
 static bool read_ply(MeshText *text, const char *data, size_t size, GError **error)
@@ -142,12 +169,19 @@ static bool read_ply(MeshText *text, const char *data, size_t size, GError **err
     size_t text_size = binary ? (size_t)(next_line(header_end) - data) : size;
     if (!append_decoded(text, data, text_size, error))
         return false;
-    g_string_append_len(text->contents, data + text_size, (gssize)(size - text_size));
-    header_end = strstr(text->contents->str, "\nend_header\n");
-    if (!header_end)
-        return fail(error, ERROR_INPUT, "the file is truncated, or not PLY: it has no end_header");
-    /* assimp notices when binary data runs out. */
-    return binary || check_ascii_ply(text->contents, header_end + 1, error);
+    GString *contents = text->contents;
+    header_end = strstr(contents->str, "\nend_header\n");
+    if (!header_end || (binary && text_size == size))
+        return fail(error, ERROR_INPUT,
+                    "the file is truncated, or not PLY: no data follows a header");
+    if (!check_ply(contents, next_line(header_end + 1), binary, error))
+        return false;
+    if (binary) {
+        /* assimp expects both characters, and would take a first byte of 10 for the second. */
+        g_string_insert_c(contents, (gssize)contents->len - 1, '\r');
+        g_string_append_len(contents, data + text_size, (gssize)(size - text_size));
+    }
+    return true;
 }
 
 static bool read_stl(MeshText *text, const char *data, size_t size, GError **error)

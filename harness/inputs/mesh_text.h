@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 typedef struct {
-    const char *format; /* "obj", "stl", "ply" or "off"; NULL, like the rest, for any other. */
+    const char *format; /* Of `contents`: "obj", "stl" or "ply". NULL for any other kind of file. */
     /* Text is in lines that each end with \n, none empty, with single spaces between words. Binary
      * data is unchanged. */
     GString *contents;

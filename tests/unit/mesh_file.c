@@ -1,0 +1,233 @@
+/* Reading meshes: the same square in each format, as editors save it and as downloads cut it. */
+#include <math.h>
+
+#include "base/file.h"
+#include "inputs/mesh.h"
+
+#define SQUARE_VERTICES "0 0 0\n2 0 0\n2 2 0\n0 2 0\n"
+#define SQUARE_OBJ "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n"
+#define PLY_HEADER(format) \
+    "ply\nformat " format " 1.0\nelement vertex 4\nproperty float x\nproperty float y\n" \
+    "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
+#define FACET(b, c) \
+    "facet normal 0 0 1\n outer loop\n  vertex 0 0 0\n  vertex " b " 0\n  vertex " c " 0\n" \
+    " endloop\nendfacet\n"
+
+typedef struct {
+    const char *name;
+    const char *text;
+} Sample;
+
+static const Sample squares[] = {
+    {"square.obj", SQUARE_OBJ},
+    {"square.off", "OFF\n4 1 0\n" SQUARE_VERTICES "4 0 1 2 3\n"},
+    {"square.ply", PLY_HEADER("ascii") SQUARE_VERTICES "4 0 1 2 3\n"},
+    {"square.stl", "solid\n" FACET("2 0", "2 2") FACET("2 2", "0 2") "endsolid\n"},
+};
+
+static Mesh *read_bytes(const char *name, const void *data, size_t size, GError **error)
+{
+    g_autofree char *directory = g_dir_make_tmp("clvet-mesh-XXXXXX", NULL);
+    g_autofree char *path = g_build_filename(directory, name, NULL);
+    g_assert_true(g_file_set_contents_full(path, data, (gssize)size, 0, 0600, NULL));
+    Mesh *mesh = mesh_read(path, error);
+    file_remove_tree(directory);
+    return mesh;
+}
+
+static Mesh *read_sound(const char *name, const void *data, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    Mesh *mesh = read_bytes(name, data, size, &error);
+    g_assert_no_error(error);
+    return mesh;
+}
+
+static void assert_refused(const char *name, const void *data, size_t size, const char *cause)
+{
+    g_autoptr(GError) error = NULL;
+    g_assert_null(read_bytes(name, data, size, &error));
+    g_assert_error(error, CLVET_ERROR, ERROR_INPUT);
+    if (!strstr(error->message, name) || !strstr(error->message, cause))
+        g_error("\"%s\" should name %s and say \"%s\"", error->message, name, cause);
+}
+
+static const float *position(const Mesh *mesh, size_t vertex)
+{
+    return &g_array_index(mesh->positions, float, 3 * vertex);
+}
+
+static double area_from_above(const Mesh *mesh)
+{
+    double area = 0;
+    for (guint i = 0; i < mesh->triangles->len; i += 3) {
+        const uint32_t *triangle = &g_array_index(mesh->triangles, uint32_t, i);
+        const float *a = position(mesh, triangle[0]);
+        const float *b = position(mesh, triangle[1]);
+        const float *c = position(mesh, triangle[2]);
+        area += fabsf((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+    }
+    return area;
+}
+
+static void assert_square(const char *name, const void *data, size_t size)
+{
+    g_autoptr(Mesh) mesh = read_sound(name, data, size);
+    g_assert_cmpuint(mesh->positions->len, ==, 12);
+    g_assert_cmpuint(mesh->face_sizes->len, ==, strcasestr(name, ".stl") ? 2 : 1);
+    g_assert_cmpuint(mesh->triangles->len, ==, 6);
+    g_assert_cmpfloat(area_from_above(mesh), ==, 4);
+}
+
+static void test_text_as_editors_save_it(void)
+{
+    static const char *const edits[][2] = {
+        {"\n", "\n"}, {"\n", "\r\n"}, {"\n", "\r"}, {"\n", " \n\n\n  "}, {" ", "\t "}};
+    for (size_t i = 0; i < G_N_ELEMENTS(squares); i++) {
+        Sample square = squares[i];
+        for (size_t e = 0; e < G_N_ELEMENTS(edits); e++) {
+            g_autoptr(GString) text = g_string_new(square.text);
+            g_string_replace(text, edits[e][0], edits[e][1], 0);
+            assert_square(square.name, text->str, text->len);
+        }
+        g_autofree char *marked = g_strconcat("\xef\xbb\xbf", square.text, NULL);
+        assert_square(square.name, marked, strlen(marked));
+        size_t size = 0;
+        g_autofree char *wide = g_convert(square.text, -1, "UTF-16", "UTF-8", NULL, &size, NULL);
+        assert_square(square.name, wide, size);
+        g_autofree char *upper_case = g_ascii_strup(square.name, -1);
+        assert_square(upper_case, square.text, strlen(square.text) - 1);
+    }
+}
+
+static void assert_cuts_refused(const char *name, const void *data, size_t longest)
+{
+    for (size_t size = longest; size > 0; size -= MIN(size, 7))
+        assert_refused(name, data, size, g_str_has_suffix(name, ".obj") ? "" : "truncated");
+}
+
+static void test_truncated_text(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(squares); i++)
+        assert_cuts_refused(squares[i].name, squares[i].text, strlen(squares[i].text) - 3);
+    assert_refused("cut.obj", SQUARE_OBJ, strlen(SQUARE_OBJ) - 3, "looks truncated");
+    assert_refused("cut.obj", SQUARE_OBJ "f 1 2", strlen(SQUARE_OBJ) + 5, "is truncated");
+}
+
+static void test_binary_stl(void)
+{
+    const float triangles[2][12] = {{0, 0, 1, 0, 0, 0, 2, 0, 0, 2, 2, 0},
+                                    {0, 0, 1, 0, 0, 0, 2, 2, 0, 0, 2, 0}};
+    char data[84 + 2 * 50] = "solid, yet binary";
+    data[80] = 2;
+    memcpy(data + 84, triangles[0], sizeof triangles[0]);
+    memcpy(data + 84 + 50, triangles[1], sizeof triangles[1]);
+    assert_square("square.stl", data, sizeof data);
+    assert_cuts_refused("square.stl", data, sizeof data - 1);
+}
+
+static void test_binary_ply(void)
+{
+    /* The first byte of the first float is a line feed, which assimp is apt to skip. */
+    const float vertices[] = {10 * FLT_TRUE_MIN, 0, 0, 2, 0, 0, 2, 2, 0, 0, 2, 0};
+    const int32_t face[] = {0, 1, 2, 3};
+    for (int windows = 0; windows < 2; windows++) {
+        g_autoptr(GString) data = g_string_new(PLY_HEADER("binary_little_endian"));
+        g_string_replace(data, "\n", windows ? "\r\n" : "\n", 0);
+        g_string_append_len(data, (const char *)vertices, sizeof vertices);
+        g_string_append_c(data, 4);
+        g_string_append_len(data, (const char *)face, sizeof face);
+        assert_square("square.ply", data->str, data->len);
+        assert_cuts_refused("square.ply", data->str, data->len - 1);
+    }
+}
+
+static void test_unsuitable_files(void)
+{
+    static const struct {
+        Sample sample;
+        const char *cause;
+    } cases[] = {
+        {{"empty.obj", ""}, "empty"},
+        {{"notes.txt", "Buy milk, and then some more milk.\n"}, "not in a known mesh format"},
+        {{"lines.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n"}, "no triangles"},
+        {{"nan.obj", "v nan 0 0\n" SQUARE_OBJ}, "not a finite float"},
+        {{"overflow.obj", "v 1e39 0 0\n" SQUARE_OBJ}, "not a finite float"},
+        {{"index.obj", SQUARE_OBJ "f 1 2 9\n"}, "index"},
+        {{"index.ply", PLY_HEADER("ascii") SQUARE_VERTICES "3 0 1 9\n"}, "vertex 9"},
+        {{"index.off", "OFF\n4 1 0\n" SQUARE_VERTICES "3 0 1 4\n"}, "vertex 4"},
+        {{"count.off", "OFF\n4000000000 1 0\n" SQUARE_VERTICES}, "truncated"},
+        {{"count.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 2000000000\nproperty "
+                       "float x\nend_header\nabcdefgh"},
+         "truncated"},
+        {{"camera.ply", "ply\nformat ascii 1.0\nelement camera 1\nelement face 1\nend_header\n"},
+         "camera"},
+        {{"crease.obj", SQUARE_OBJ "t crease 2/1/0 0 4 1\n"}, "below 4"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Sample sample = cases[i].sample;
+        assert_refused(sample.name, sample.text, strlen(sample.text), cases[i].cause);
+    }
+}
+
+static void test_concave_polygon(void)
+{
+    const char *dart = "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 3 0\nf 1 2 3 4\n";
+    g_autoptr(Mesh) mesh = read_sound("dart.obj", dart, strlen(dart));
+    g_assert_cmpfloat(area_from_above(mesh), ==, 4);
+}
+
+static void test_many_cornered_off_face(void)
+{
+    const char *text =
+        "OFF\n10 1 0\n0 0 0\n1 0 0\n2 0 0\n3 0 0\n4 0 0\n4 1 0\n3 1 0\n2 1 0\n1 1 0\n"
+        "0 1 0\n10 0 1 2 3 4 5 6 7 8 9\n";
+    g_autoptr(Mesh) mesh = read_sound("strip.off", text, strlen(text));
+    g_assert_cmpfloat(area_from_above(mesh), ==, 4);
+}
+
+static void test_creases_follow_their_vertices(void)
+{
+    const char *text = "v 9 9 9\nv 0.1 0 0\nv 0.7 0 0\nv 0 1 0\nf 4 3 2\n"
+                       "t crease 2/1/0 1 2 2.5\nt crease 2/1/0 0 1 1\n";
+    g_autoptr(Mesh) mesh = read_sound("creased.obj", text, strlen(text));
+    g_assert_cmpuint(mesh->creases->len, ==, 1);
+    Crease crease = g_array_index(mesh->creases, Crease, 0);
+    g_assert_cmpfloat_with_epsilon(position(mesh, crease.vertices[0])[0], 0.1, 1e-6);
+    g_assert_cmpfloat_with_epsilon(position(mesh, crease.vertices[1])[0], 0.7, 1e-6);
+    g_assert_cmpfloat(crease.sharpness, ==, 2.5);
+}
+
+/* One triangle, (0 0 0) (1 0 0) (0 1 0), placed by a node and again by its child. */
+static void test_nodes_place_objects(void)
+{
+    const char *text =
+        "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0]}],"
+        "\"nodes\": [{\"mesh\": 0, \"scale\": [2, 2, 2], \"children\": [1]},"
+        "            {\"mesh\": 0, \"translation\": [0, 0, 5]}],"
+        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
+        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3,"
+        "                 \"type\": \"VEC3\"}],"
+        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}],"
+        "\"buffers\": [{\"byteLength\": 36, \"uri\": \"data:application/octet-stream;base64,"
+        "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\"}]}";
+    g_autoptr(Mesh) mesh = read_sound("nodes.gltf", text, strlen(text));
+    const float expected[] = {0, 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 10, 2, 0, 10, 0, 2, 10};
+    g_assert_cmpmem(mesh->positions->data, mesh->positions->len * sizeof(float), expected,
+                    sizeof expected);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/mesh/text-as-editors-save-it", test_text_as_editors_save_it);
+    g_test_add_func("/mesh/truncated-text", test_truncated_text);
+    g_test_add_func("/mesh/binary-stl", test_binary_stl);
+    g_test_add_func("/mesh/unsuitable-files", test_unsuitable_files);
+    g_test_add_func("/mesh/binary-ply", test_binary_ply);
+    g_test_add_func("/mesh/concave-polygon", test_concave_polygon);
+    g_test_add_func("/mesh/many-cornered-off-face", test_many_cornered_off_face);
+    g_test_add_func("/mesh/creases", test_creases_follow_their_vertices);
+    g_test_add_func("/mesh/nodes", test_nodes_place_objects);
+    return g_test_run();
+}
