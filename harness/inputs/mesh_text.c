@@ -1,6 +1,6 @@
 #include "inputs/mesh_text.h"
 
-#include <stdint.h>
+#include "inputs/ply_header.h"
 
 static const char *next_line(const char *line)
 {
@@ -135,33 +135,6 @@ static bool read_off(MeshText *text, const char *data, size_t size, GError **err
     return true;
 }
 
-static bool check_ply(const GString *text, const char *body, bool binary, GError **error)
-{
-    uint64_t promised = 0;
-    bool ends_with_face = false;
-    const char *unknown = NULL;
-    for (const char *line = text->str; line < body; line = next_line(line)) {
-        if (!starts_with(line, "element "))
-            continue;
-        const char *name = line + strlen("element ");
-        uint64_t count = g_ascii_strtoull(name + strcspn(name, " \n"), NULL, 10);
-        if (count == 0)
-            continue;
-        bool face = starts_with(name, "face ");
-        if (face && unknown)
-            return fail(error, ERROR_INPUT,
-                        "assimp misreads faces that follow the element \"%.*s\"",
-                        (int)MIN(strcspn(unknown, " "), 80), unknown);
-        if (!face && !starts_with(name, "vertex ") && !starts_with(name, "edge ") &&
-            !starts_with(name, "material "))
-            unknown = name;
-        promised += count;
-        ends_with_face = face && starts_with(next_line(line), "property list");
-    }
-    /* assimp notices when binary data runs out. */
-    return binary || check_records(text, body, promised, ends_with_face, error);
-}
-
 static bool read_ply(MeshText *text, const char *data, size_t size, GError **error)
 {
     const char *header_end = strstr(data, "end_header");
@@ -171,16 +144,22 @@ static bool read_ply(MeshText *text, const char *data, size_t size, GError **err
         return false;
     GString *contents = text->contents;
     header_end = strstr(contents->str, "\nend_header\n");
-    if (!header_end || (binary && text_size == size))
-        return fail(error, ERROR_INPUT,
-                    "the file is truncated, or not PLY: no data follows a header");
-    if (!check_ply(contents, next_line(header_end + 1), binary, error))
+    if (!header_end)
+        return fail(error, ERROR_INPUT, "the file is truncated, or not PLY: it has no end_header");
+    g_autofree char *lines = g_strndup(contents->str, header_end - contents->str);
+    g_autoptr(PlyHeader) header = ply_header_parse(lines, error);
+    if (!header)
         return false;
-    if (binary) {
-        /* assimp expects both characters, and would take a first byte of 10 for the second. */
-        g_string_insert_c(contents, (gssize)contents->len - 1, '\r');
-        g_string_append_len(contents, data + text_size, (gssize)(size - text_size));
-    }
+    if (!binary)
+        return check_records(contents, next_line(header_end + 1), header->records,
+                             header->ends_with_face, error);
+
+    if (!ply_data_is_whole(header, (const uint8_t *)data + text_size, size - text_size))
+        return fail(error, ERROR_INPUT,
+                    "the file is truncated: it has less data than its header promises");
+    /* assimp expects both characters, and would take a first byte of 10 for the second. */
+    g_string_insert_c(contents, (gssize)contents->len - 1, '\r');
+    g_string_append_len(contents, data + text_size, (gssize)(size - text_size));
     return true;
 }
 
