@@ -1,5 +1,4 @@
-/* Bulk data that workers can map. Every blob is a range of one anonymous shared file, which each
- * worker inherits, so a job names its data by offset and nothing large crosses a pipe. */
+/* Bulk data that many jobs share: counted references, slices and a cached hash. */
 #pragma once
 
 #include <glib.h>
@@ -9,10 +8,9 @@
 typedef struct Blob {
     void *data;
     size_t size;
-    uint64_t offset;    /* In the shared file. Offsets are never reused. */
     struct Blob *whole; /* The blob that a slice is part of, or NULL. */
     uint64_t hash;      /* Private: see blob_hash(). */
-    bool borrowed;      /* Private: mapped from another process's file. */
+    gatomicrefcount references;
 } Blob;
 
 /* Zeroed and page-aligned. Like g_malloc(), ends the program when memory runs out. */
@@ -26,13 +24,5 @@ void blob_unref(Blob *blob);
 
 /* A hash of the contents (for a slice, of its whole). The contents must not change afterwards. */
 uint64_t blob_hash(Blob *blob);
-
-/* The bytes that this process's blobs hold now. */
-size_t blob_bytes_alive(void);
-
-/* The shared file, for a worker to inherit. */
-int blob_file(void);
-/* In a worker: maps a range of the inherited file. */
-Blob *blob_borrow(int file, uint64_t offset, size_t size, bool writable);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Blob, blob_unref)

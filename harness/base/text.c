@@ -53,6 +53,17 @@ char *text_bytes(double bytes)
     return scaled(bytes, 1024, prefixes, G_N_ELEMENTS(prefixes), "B");
 }
 
+char *text_ratio(double ratio)
+{
+    return g_strdup_printf("%.*f×", ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0, ratio);
+}
+
+char *text_shell_word(const char *text)
+{
+    static const char safe[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:@";
+    return *text && text[strspn(text, safe)] == '\0' ? g_strdup(text) : g_shell_quote(text);
+}
+
 /* Levenshtein distance, ignoring case. */
 static size_t edit_distance(const char *from, const char *to)
 {

@@ -16,6 +16,11 @@ char *text_duration(double nanoseconds);
 char *text_quantity(double value, const char *unit);
 /* "1.5 GiB" */
 char *text_bytes(double bytes);
+/* "12.3×" */
+char *text_ratio(double ratio);
+
+/* Quoted for a shell, if it needs that. */
+char *text_shell_word(const char *text);
 
 /* For a name that is not in the NULL-terminated `allowed`: `did you mean "x"? Allowed: x, y`. */
 char *text_suggest(const char *name, const char *const *allowed);

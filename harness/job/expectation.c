@@ -34,6 +34,11 @@ size_t expectation_bytes(const Expectation *expectation)
     return expectation->count * element_size(expectation->type);
 }
 
+bool expectation_is_liftable(const Expectation *expectation)
+{
+    return expectation->kind != EXPECT_EXACT || element_is_float(expectation->type);
+}
+
 size_t element_size(ElementType type)
 {
     static const size_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8};

@@ -54,6 +54,8 @@ Expectation *expectation_new(const char *name, ExpectationKind kind, ElementType
                              size_t count);
 void expectation_free(Expectation *expectation);
 size_t expectation_bytes(const Expectation *expectation);
+/* Whether it rests on float arithmetic, whose guarantees a build option can lift. */
+bool expectation_is_liftable(const Expectation *expectation);
 
 size_t element_size(ElementType type);
 bool element_is_float(ElementType type);

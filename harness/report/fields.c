@@ -73,7 +73,7 @@ const Field check_fields[] = {
     {FIELD(Check, undecided, NUMBER), .sparse = true},
     {FIELD(Check, worst_ulp, NUMBER), .fallback = -1, .sparse = true},
     {FIELD(Check, worst_error, NUMBER), .sparse = true},
-    {FIELD(Check, attempts, INT), .max = 1e6},
+    {FIELD(Check, attempts, INT), .fallback = 1, .min = 1, .max = 1e6},
     {FIELD(Check, failures, INT), .max = 1e6, .sparse = true},
     {0},
 };

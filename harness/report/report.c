@@ -7,9 +7,10 @@
 const char *const status_names[] = {"pass", "skip", "wrong", "error", "timeout", "crash", NULL};
 const char *const verdict_names[] = {"pass", "fail", "untested", "incomplete", NULL};
 
-static void round_free(void *pointer)
+void round_free(Round *round)
 {
-    Round *round = pointer;
+    if (!round)
+        return;
     g_array_unref(round->host_ns);
     g_array_unref(round->device_ns);
     g_array_unref(round->blocks);
@@ -56,7 +57,7 @@ void report_free(Report *report)
 Result *report_add_result(Report *report)
 {
     Result *result = g_new0(Result, 1);
-    result->rounds = g_ptr_array_new_with_free_func(round_free);
+    result->rounds = g_ptr_array_new_with_free_func((GDestroyNotify)round_free);
     result->check.worst_ulp = -1;
     g_ptr_array_add(report->results, result);
     return result;
@@ -69,14 +70,13 @@ DriverEntry *report_add_driver(Report *report)
     return entry;
 }
 
-Round *result_add_round(Result *result, int number)
+Round *round_new(int number)
 {
     Round *round = g_new(Round, 1);
     round->number = number;
     round->host_ns = g_array_new(FALSE, FALSE, sizeof(double));
     round->device_ns = g_array_new(FALSE, FALSE, sizeof(double));
     round->blocks = g_array_new(FALSE, FALSE, sizeof(double));
-    g_ptr_array_add(result->rounds, round);
     return round;
 }
 
@@ -88,6 +88,16 @@ Device *report_find_device(const Report *report, const char *id)
             return device;
     }
     return NULL;
+}
+
+bool result_is_tried(const Result *result)
+{
+    return result->check.attempts > 0;
+}
+
+char *result_rate_unit(const Result *result)
+{
+    return g_strconcat(result->unit ? result->unit : "items", "/s", NULL);
 }
 
 double result_throughput(const Result *result)
@@ -109,7 +119,7 @@ Summary report_summarize(const Report *report)
     bool failed = false;
     for (guint i = 0; i < report->results->len; i++) {
         const Result *result = report->results->pdata[i];
-        summary.results[result->status]++;
+        summary.results[result->status] += result_is_tried(result);
         failed |= status_is_failure(result->status);
     }
     for (guint i = 0; i < report->drivers->len; i++) {

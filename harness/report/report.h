@@ -31,7 +31,7 @@ typedef enum {
 
 /* The timed launches of one result in one worker process. */
 typedef struct {
-    int number; /* Unique to the process within the report. Paired reports share their numbers. */
+    int number;        /* Counts the run's rounds. Paired reports share their numbers. */
     GArray *host_ns;   /* double, for each launch. */
     GArray *device_ns; /* double, for each launch; 0 where the device gave no time. */
     GArray *blocks;    /* double: how many of the launches each unbroken block held, in order. */
@@ -85,7 +85,7 @@ typedef struct {
     Times time;
     GPtrArray *rounds; /* Round */
     double work;       /* Done by one launch, in `unit`. */
-    char *unit;        /* "pixels" */
+    char *unit;        /* "pixels". NULL for a probe, which is never timed. */
     double bytes;      /* The least memory traffic of one launch, or 0. */
     double flops;
 } Result;
@@ -142,7 +142,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 /* Each adds an empty entry, which its owner frees along with the strings put into it. */
 Result *report_add_result(Report *report);
 DriverEntry *report_add_driver(Report *report);
-Round *result_add_round(Result *result, int number);
+
+Round *round_new(int number);
+/* Accepts NULL. */
+void round_free(Round *round);
 
 /* NULL if there is none. */
 Device *report_find_device(const Report *report, const char *id);
@@ -152,6 +155,16 @@ static inline bool status_is_failure(Status status)
     return status >= STATUS_WRONG;
 }
 
+/* The status of a set of results: its gravest failure; else a pass if any passed; else a skip. */
+static inline Status status_combine(Status left, Status right)
+{
+    return status_is_failure(MAX(left, right)) ? MAX(left, right) : MIN(left, right);
+}
+
+/* False for a result of a run in progress that is planned, and has no status yet. */
+bool result_is_tried(const Result *result);
+/* "pixels/s" */
+char *result_rate_unit(const Result *result);
 /* Work per second; 0 unless the result passed and was timed. */
 double result_throughput(const Result *result);
 /* The result's id without its workload and case: "tuned/wg=64/q=1". */

@@ -51,7 +51,7 @@ static cJSON *result_to_json(const Result *result)
     cJSON_AddItemToObjectCS(object, "time", timed ? time_to_json(result) : cJSON_CreateNull());
     cJSON *throughput = timed ? cJSON_CreateObject() : cJSON_CreateNull();
     if (timed) {
-        g_autofree char *unit = g_strconcat(result->unit ? result->unit : "items", "/s", NULL);
+        g_autofree char *unit = result_rate_unit(result);
         cJSON_AddNumberToObject(throughput, "value", result_throughput(result));
         cJSON_AddStringToObject(throughput, "unit", unit);
     }
@@ -95,8 +95,7 @@ cJSON *report_to_json(const Report *report)
     cJSON *results = cJSON_AddArrayToObject(json, "results");
     for (guint i = 0; i < report->results->len; i++) {
         const Result *result = report->results->pdata[i];
-        /* A result that is planned but not yet tried has no status to give. */
-        if (result->status != STATUS_PASS || result->check.attempts > 0)
+        if (result_is_tried(result))
             cJSON_AddItemToArray(results, result_to_json(result));
     }
     return json;
@@ -137,7 +136,8 @@ static bool read_round(const cJSON *object, Result *result, GError **error)
     const cJSON *number = member(object, "number");
     if (!cJSON_IsNumber(number))
         return fail(error, ERROR_INPUT, ".time.rounds[].number: expected a number");
-    Round *round = result_add_round(result, number->valueint);
+    Round *round = round_new(number->valueint);
+    g_ptr_array_add(result->rounds, round);
     if (!read_numbers(object, "host_ns", round->host_ns, error) ||
         !read_numbers(object, "device_ns", round->device_ns, error) ||
         !read_numbers(object, "blocks", round->blocks, error))

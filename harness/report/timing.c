@@ -30,10 +30,19 @@ double median_of(const double *values, size_t count)
     return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
 }
 
+double median_of_array(const GArray *doubles)
+{
+    return median_of((const double *)(const void *)doubles->data, doubles->len);
+}
+
+const GArray *round_samples(const Round *round, Clock clock)
+{
+    return clock == CLOCK_HOST ? round->host_ns : round->device_ns;
+}
+
 double round_median(const Round *round, Clock clock)
 {
-    const GArray *samples = clock == CLOCK_HOST ? round->host_ns : round->device_ns;
-    return median_of((const double *)(const void *)samples->data, samples->len);
+    return median_of_array(round_samples(round, clock));
 }
 
 static double result_median(const Result *result, Clock clock)

@@ -5,7 +5,9 @@
 
 /* Of `count` values, which stay in their order; 0 for none. */
 double median_of(const double *values, size_t count);
+double median_of_array(const GArray *doubles);
 
+const GArray *round_samples(const Round *round, Clock clock);
 double round_median(const Round *round, Clock clock);
 
 /* Decides for each device whether its clock agrees with the host's, and sets every result's

@@ -1,0 +1,246 @@
+#include "render/report_view.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "analysis/cases.h"
+#include "base/text.h"
+
+enum { MOST_LOG_LINES = 12 };
+
+Tone status_tone(Status status)
+{
+    return status == STATUS_PASS ? TONE_GOOD : status == STATUS_SKIP ? TONE_PLAIN : TONE_BAD;
+}
+
+char *device_title(const Device *device)
+{
+    return g_strdup_printf("%s (%s, driver %s)", device->name, device->platform,
+                           device->driver_version);
+}
+
+/* "12 pass, 1 skip, 2 wrong" */
+static char *count_statuses(const int *counts)
+{
+    GString *text = g_string_new(NULL);
+    for (int status = 0; status < STATUS_COUNT; status++)
+        if (counts[status] > 0)
+            g_string_append_printf(text, "%s%d %s", text->len ? ", " : "", counts[status],
+                                   status_names[status]);
+    return g_string_free(text->len ? text : g_string_assign(text, "no results"), FALSE);
+}
+
+static void add_verdict(Document *document, const Report *report)
+{
+    static const char *const words[] = {"PASS", "FAIL", "NOT TESTED", "INCOMPLETE"};
+    static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_UNSURE, TONE_UNSURE};
+    Summary summary = report_summarize(report);
+    g_autofree char *counts = count_statuses(summary.results);
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s: %s, %s", words[summary.verdict],
+                    report->suite.name ? report->suite.name : "suite", counts);
+    for (guint i = 0; i < report->devices->len; i++)
+        g_string_append_printf(line, "%s%s", i ? ", " : ", on ",
+                               ((const Device *)report->devices->pdata[i])->name);
+    for (guint i = 0; i < report->drivers->len; i++) {
+        const DriverEntry *driver = report->drivers->pdata[i];
+        if (driver->devices == 0)
+            g_string_append_printf(line, "; %s %s", driver->name,
+                                   driver->status == STATUS_PASS ? "has no device" : "failed");
+    }
+    if (!report->complete && summary.verdict != VERDICT_INCOMPLETE)
+        g_string_append(line, "; the run did not finish");
+    document_add(document, SECTION_VERDICT, tones[summary.verdict], "%s", line->str);
+}
+
+static void add_case_row(Section *table, const CaseSummary *summary)
+{
+    const Result *best = summary->best;
+    table_add(table, TONE_PLAIN, "%s/%s", summary->workload, summary->case_name);
+    table_add(table, status_tone(summary->status), "%s", status_names[summary->status]);
+    if (!best) {
+        const Result *first = summary->results->pdata[0];
+        table_take(table, summary->status == STATUS_SKIP ? g_strdup(first->message)
+                                                         : count_statuses(summary->counts));
+        table_take(table, NULL);
+        table_take(table, NULL);
+        return;
+    }
+    g_autofree char *unit = result_rate_unit(best);
+    table_add(table, TONE_PLAIN, "%s", result_config_name(best));
+    table_take(table, text_quantity(best->work * 1e9 / summary->best_ns, unit));
+    table_take(table, best->time.reference_ns > 0
+                          ? text_ratio(best->time.reference_ns / summary->best_ns)
+                          : NULL);
+}
+
+static bool is_probe(const CaseSummary *summary)
+{
+    return !((const Result *)summary->results->pdata[0])->unit;
+}
+
+/* Probes are too many for a row each, so a family shares one. */
+static void add_probe_rows(Document *document, const GPtrArray *summaries, const Device *device)
+{
+    Section *table = NULL;
+    g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < summaries->len; i++) {
+        const CaseSummary *first = summaries->pdata[i];
+        if (first->device != device || !is_probe(first) ||
+            !g_hash_table_add(done, (char *)first->workload))
+            continue;
+        CaseSummary family = {.status = STATUS_SKIP};
+        for (guint j = i; j < summaries->len; j++) {
+            const CaseSummary *probe = summaries->pdata[j];
+            if (probe->device == device && strcmp(probe->workload, first->workload) == 0) {
+                family.counts[probe->status]++;
+                family.status = status_combine(family.status, probe->status);
+            }
+        }
+        table = table ? table : document_add_table(document, "Family|Verdict|Probes");
+        table_add(table, TONE_PLAIN, "%s", first->workload);
+        table_add(table, status_tone(family.status), "%s", status_names[family.status]);
+        table_take(table, count_statuses(family.counts));
+    }
+}
+
+static void add_lifted_results(Document *document, const Report *report, const Device *device)
+{
+    int count = 0;
+    const Result *worst = NULL;
+    for (guint i = 0; i < report->results->len; i++) {
+        const Result *result = report->results->pdata[i];
+        if (result->check.bound != BOUND_LIFTED || strcmp(result->device, device->id) != 0)
+            continue;
+        count++;
+        if (!worst || result->check.worst_error > worst->check.worst_error)
+            worst = result;
+    }
+    if (worst)
+        document_add(
+            document, SECTION_TEXT, TONE_PLAIN,
+            "Build options lift the accuracy guarantee of %d results, which are not ranked. "
+            "The largest error beyond the usual bound is %.3g, in %s.",
+            count, worst->check.worst_error, worst->id);
+}
+
+static void add_device(Document *document, const Report *report, const GPtrArray *summaries,
+                       const Device *device)
+{
+    g_autofree char *title = device_title(device);
+    document_add(document, SECTION_HEADING, TONE_PLAIN, "%s", title);
+    Section *table = NULL;
+    for (guint i = 0; i < summaries->len; i++) {
+        const CaseSummary *summary = summaries->pdata[i];
+        if (summary->device != device || is_probe(summary))
+            continue;
+        if (!table)
+            table =
+                document_add_table(document, "Case|Verdict|Best configuration|>Throughput|>vs CPU");
+        add_case_row(table, summary);
+    }
+    add_probe_rows(document, summaries, device);
+    add_lifted_results(document, report, device);
+    if (device->clock_fault)
+        document_add(document, SECTION_TEXT, TONE_UNSURE, "Times are by the host's clock: %s.",
+                     device->clock_fault);
+}
+
+static void add_log(Document *document, const char *log)
+{
+    if (!log)
+        return;
+    g_auto(GStrv) lines = g_strsplit(log, "\n", MOST_LOG_LINES + 1);
+    if (g_strv_length(lines) > MOST_LOG_LINES) {
+        g_free(lines[MOST_LOG_LINES]);
+        lines[MOST_LOG_LINES] = g_strdup("… (the report has the rest)");
+    }
+    g_autofree char *head = g_strjoinv("\n", lines);
+    document_add(document, SECTION_CODE, TONE_PLAIN, "%s", head);
+}
+
+void view_failed_drivers(Document *document, const Report *report)
+{
+    bool counted = false;
+    for (guint i = 0; i < report->drivers->len; i++) {
+        const DriverEntry *driver = report->drivers->pdata[i];
+        if (!status_is_failure(driver->status))
+            continue;
+        counted |= driver->counted;
+        document_add(document, SECTION_HEADING, TONE_BAD, "Driver %s: %s%s", driver->name,
+                     status_names[driver->status], driver->counted ? "" : " (not chosen)");
+        document_add(document, SECTION_TEXT, TONE_PLAIN, "%s", driver->message);
+        add_log(document, driver->log);
+    }
+    if (counted && report->devices->len > 0)
+        document_add(
+            document, SECTION_TEXT, TONE_PLAIN,
+            "To test without a failing driver, choose devices with --device NAME, cpu or gpu.");
+}
+
+void view_failure(Document *document, const Report *report, const char *path, const Result *result)
+{
+    document_add(document, SECTION_DETAIL, TONE_PLAIN, "%s", result->message);
+    if (result->check.failures < result->check.attempts)
+        document_add(document, SECTION_DETAIL, TONE_UNSURE,
+                     "It comes and goes: %d of %d attempts failed.", result->check.failures,
+                     result->check.attempts);
+    add_log(document, result->log);
+
+    g_autofree char *file = text_shell_word(path);
+    g_autofree char *id = text_shell_word(result->id);
+    g_autofree char *device = text_shell_word(result->device);
+    bool several = report->devices->len > 1;
+    document_add(document, SECTION_CODE, TONE_PLAIN, "clvet repro %s %s%s%s -o repro", file, id,
+                 several ? " --device " : "", several ? device : "");
+}
+
+/* One entry for each of a case's variants and ways of failing, however many configurations. */
+static guint add_case_failures(Document *document, const Report *report, const char *path,
+                               const CaseSummary *summary, guint shown, guint most)
+{
+    g_autofree bool *told = g_new0(bool, summary->results->len);
+    for (guint i = 0; i < summary->results->len; i++) {
+        const Result *first = summary->results->pdata[i];
+        if (!status_is_failure(first->status) || told[i])
+            continue;
+        int others = 0;
+        for (guint j = i + 1; j < summary->results->len; j++) {
+            const Result *other = summary->results->pdata[j];
+            if (other->status == first->status && strcmp(other->variant, first->variant) == 0) {
+                told[j] = true;
+                others++;
+            }
+        }
+        if (shown++ >= most)
+            continue;
+        if (shown == 1)
+            document_add(document, SECTION_HEADING, TONE_BAD, "Failures");
+        g_autofree char *more =
+            g_strdup_printf(" (and in %d more configuration%s)", others, others == 1 ? "" : "s");
+        document_add(document, SECTION_TEXT, TONE_BAD, "%s: %s on %s%s",
+                     status_names[first->status], first->id, first->device, others > 0 ? more : "");
+        view_failure(document, report, path, first);
+    }
+    return shown;
+}
+
+void view_report(Document *document, const Report *report, const char *path, guint most_failures)
+{
+    g_autoptr(GPtrArray) summaries = summarize_cases(report);
+    add_verdict(document, report);
+    for (guint i = 0; i < report->devices->len; i++)
+        add_device(document, report, summaries, report->devices->pdata[i]);
+    view_failed_drivers(document, report);
+
+    guint failures = 0;
+    for (guint i = 0; i < summaries->len; i++)
+        failures =
+            add_case_failures(document, report, path, summaries->pdata[i], failures, most_failures);
+    if (failures > most_failures) {
+        g_autofree char *file = text_shell_word(path);
+        document_add(document, SECTION_TEXT, TONE_BAD,
+                     "%u more failures; to see all: clvet render %s", failures - most_failures,
+                     file);
+    }
+}

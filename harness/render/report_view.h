@@ -1,0 +1,21 @@
+/* What people see of one report. */
+#pragma once
+
+#include "render/document.h"
+#include "report/report.h"
+
+/* The verdict, a table for each device, and up to `most_failures` failures. `path` is the report's
+ * file, for the commands that the page suggests. */
+void view_report(Document *document, const Report *report, const char *path, guint most_failures);
+
+/* Each device with its limits, and each driver that offers none. */
+void view_devices(Document *document, const Report *report);
+
+/* Each driver that failed, with the reason. */
+void view_failed_drivers(Document *document, const Report *report);
+/* A failed result's message, its log, and how to reproduce it. */
+void view_failure(Document *document, const Report *report, const char *path, const Result *result);
+
+Tone status_tone(Status status);
+/* "name (platform, driver version)" */
+char *device_title(const Device *device);

@@ -1,0 +1,38 @@
+/* An attempt: some of a trial's parts, run as one job in one worker. It is begun, perhaps timed,
+ * and ended; after a failure the remaining calls do nothing. Only attempt_record() touches the
+ * report, so attempts may run side by side. */
+#pragma once
+
+#include "job/judge.h"
+#include "runner/supervisor.h"
+#include "runner/trial.h"
+
+typedef struct {
+    Trial *trial;
+    Worker *worker;
+    const int *parts;
+    int part_count;
+
+    Job *job;
+    Launch launch;
+    Finding *findings; /* For each of `parts`: of its first failing launch, or else its last. */
+    GError *error;     /* A failure of the job as a whole. */
+    Times times;
+    Round *round; /* Its samples so far, or NULL. */
+} Attempt;
+
+/* Builds and loads the job, for all the trial's parts unless `parts` names some. */
+Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_count,
+                       double timeout_s);
+void attempt_free(Attempt *attempt);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
+
+/* Judges a launch on freshly poisoned outputs. */
+void attempt_check(Attempt *attempt);
+void attempt_time(Attempt *attempt, const Block *block, int round_number);
+/* Judges a last launch, and the inputs too, then releases the job. */
+void attempt_end(Attempt *attempt);
+
+bool attempt_passed(const Attempt *attempt);
+/* Adds what it found to the trial's results. Its error, if any, must be an outcome. */
+void attempt_record(Attempt *attempt);

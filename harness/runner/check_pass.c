@@ -1,0 +1,176 @@
+#include "runner/check_pass.h"
+
+#include <omp.h>
+
+#include "runner/host.h"
+
+enum { MOST_LANES = 8 };
+
+typedef struct {
+    Run *run;
+    bool rounds_follow;
+    int lanes;
+    GPtrArray *groups; /* Arrays of trials that share a program, so that it is built only once. */
+    int next_group;
+    GAsyncQueue *deferred; /* Trials that need the device to themselves. */
+} Pass;
+
+/* A thread and its worker. */
+typedef struct {
+    Pass *pass;
+    Worker *worker;
+    bool alone;
+} Lane;
+
+static bool failed_with(const Attempt *attempt, ErrorCode code)
+{
+    return g_error_matches(attempt->error, CLVET_ERROR, (int)code);
+}
+
+static bool will_be_timed(const Pass *pass, const Trial *trial)
+{
+    return pass->rounds_follow && !trial->loaded->spec->workload->untimed;
+}
+
+static bool is_worth_splitting(const Attempt *attempt)
+{
+    return attempt->part_count > 1 && attempt->error && !failed_with(attempt, ERROR_UNSUPPORTED);
+}
+
+static Attempt *attempt_parts(const Lane *lane, Trial *trial, const int *parts, int count)
+{
+    Attempt *attempt =
+        attempt_begin(trial, lane->worker, parts, count, lane->pass->run->options.timeout_s);
+    if (!will_be_timed(lane->pass, trial))
+        attempt_check(attempt);
+    attempt_end(attempt);
+    return attempt;
+}
+
+/* Records an attempt; one that failed as a whole is split in two until the guilty part is alone. */
+static void settle(const Lane *lane, Attempt *attempt)
+{
+    Run *run = lane->pass->run;
+    if (!is_worth_splitting(attempt) || !run_should_attempt(run, attempt->trial)) {
+        run_record(run, attempt);
+        return;
+    }
+    int half = attempt->part_count / 2;
+    const int counts[] = {half, attempt->part_count - half};
+    bool explained = false;
+    for (int i = 0; i < 2; i++) {
+        g_autoptr(Attempt) piece =
+            attempt_parts(lane, attempt->trial, attempt->parts + (size_t)i * half, counts[i]);
+        explained |= piece->error != NULL;
+        settle(lane, piece);
+    }
+    /* A job may be too much for the time or the device; any other failure stands. */
+    if (!explained && !failed_with(attempt, ERROR_TIMEOUT) &&
+        !failed_with(attempt, ERROR_RESOURCES)) {
+        g_prefix_error(&attempt->error, "only in a program of %d probes: ", attempt->part_count);
+        run_record(run, attempt);
+    }
+}
+
+static bool is_too_large_to_share(const Pass *pass, const Trial *trial)
+{
+    size_t memory = MIN(trial->target->device->global_memory, host_memory_bytes());
+    return trial->footprint * (size_t)pass->lanes > memory / 8;
+}
+
+static void check_trial(const Lane *lane, Trial *trial)
+{
+    Pass *pass = lane->pass;
+    if (!run_should_attempt(pass->run, trial))
+        return;
+    if (lane->alone || !is_too_large_to_share(pass, trial)) {
+        g_autoptr(Attempt) attempt = attempt_parts(lane, trial, NULL, 0);
+        /* Our other workers may have taken the memory, or a device that allows one process. */
+        if (lane->alone || !failed_with(attempt, ERROR_RESOURCES)) {
+            settle(lane, attempt);
+            return;
+        }
+    }
+    if (!will_be_timed(pass, trial))
+        g_async_queue_push(pass->deferred, trial);
+}
+
+static void *run_lane(void *pointer)
+{
+    Pass *pass = pointer;
+    g_autoptr(Worker) worker = NULL;
+    for (guint next; (next = (guint)g_atomic_int_add(&pass->next_group, 1)) < pass->groups->len;) {
+        const GPtrArray *group = pass->groups->pdata[next];
+        const Target *target = ((Trial *)group->pdata[0])->target;
+        if (!worker)
+            worker = worker_new(target->driver, target->index);
+        for (guint i = 0; i < group->len; i++) {
+            check_trial(&(Lane){pass, worker, false}, group->pdata[i]);
+            run_advance(pass->run, group->pdata[i]);
+        }
+    }
+    host_quieten();
+    return NULL;
+}
+
+/* The longest first, so that the lanes end together. */
+static int compare_lengths(const void *left, const void *right)
+{
+    return (int)(*(GPtrArray *const *)right)->len - (int)(*(GPtrArray *const *)left)->len;
+}
+
+static GPtrArray *group_by_program(const GPtrArray *trials)
+{
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_hash = g_hash_table_new(g_int_hash, g_int_equal);
+    for (guint i = 0; i < trials->len; i++) {
+        Trial *trial = trials->pdata[i];
+        GPtrArray *group = g_hash_table_lookup(by_hash, &trial->program_hash);
+        if (!group) {
+            group = g_ptr_array_new();
+            g_hash_table_insert(by_hash, &trial->program_hash, group);
+            g_ptr_array_add(groups, group);
+        }
+        g_ptr_array_add(group, trial);
+    }
+    g_ptr_array_sort(groups, compare_lengths);
+    return groups;
+}
+
+static void check_target(Run *run, const Target *target, const GPtrArray *trials,
+                         bool rounds_follow)
+{
+    g_autoptr(GPtrArray) groups = group_by_program(trials);
+    g_autoptr(GAsyncQueue) deferred = g_async_queue_new();
+    int cores = omp_get_num_procs();
+    Pass pass = {.run = run,
+                 .rounds_follow = rounds_follow,
+                 .lanes = MIN(MIN(cores, MOST_LANES), (int)groups->len),
+                 .groups = groups,
+                 .deferred = deferred};
+    GThread *threads[MOST_LANES];
+    int started = 0;
+    while (started < pass.lanes)
+        threads[started++] = g_thread_new("check", run_lane, &pass);
+    while (started > 0)
+        g_thread_join(threads[--started]);
+
+    g_autoptr(Worker) worker = worker_new(target->driver, target->index);
+    for (Trial *trial; (trial = g_async_queue_try_pop(deferred));)
+        check_trial(&(Lane){&pass, worker, true}, trial);
+}
+
+void check_pass(Run *run, const GPtrArray *trials, bool rounds_follow)
+{
+    for (int side = 0; side < run->side_count; side++) {
+        const GPtrArray *targets = run->surveys[side]->targets;
+        for (guint i = 0; i < targets->len; i++) {
+            g_autoptr(GPtrArray) own = g_ptr_array_new();
+            for (guint j = 0; j < trials->len; j++)
+                for (Trial *trial = trials->pdata[j]; trial; trial = trial->partner)
+                    if (trial->target == targets->pdata[i])
+                        g_ptr_array_add(own, trial);
+            check_target(run, targets->pdata[i], own, rounds_follow);
+        }
+    }
+}

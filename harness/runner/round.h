@@ -1,0 +1,13 @@
+/* A timed round: a fresh worker for one device, and another for its partner, through which every
+ * trial passes once, in shuffled order. */
+#pragma once
+
+#include "runner/run.h"
+
+typedef struct {
+    Block block;
+    int blocks; /* For each side. Two sides alternate: ABBA ABBA ... */
+} Timing;
+
+/* The trials all have one target. */
+void round_run(Run *run, const GPtrArray *trials, const Timing *timing);

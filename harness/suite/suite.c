@@ -1,0 +1,239 @@
+#include "suite/suite.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/text.h"
+
+enum { SUITE_FORMAT = 1, MAX_INCLUDES = 200 };
+
+typedef struct {
+    Suite settings;
+    char *schema;
+    int format;
+    cJSON *include;
+    cJSON *cases;
+} SuiteText;
+
+#define SETTING(member, kind) \
+    .key = #member, .type = FIELD_##kind, .offset = offsetof(SuiteText, settings.member)
+
+static const Field suite_fields[] = {
+    {.key = "$schema", .type = FIELD_TEXT, .offset = offsetof(SuiteText, schema)},
+    {FIELD(SuiteText, format, INT), .fallback = 1, .min = 1, .max = SUITE_FORMAT},
+    {SETTING(name, TEXT)},
+    {SETTING(description, TEXT)},
+    {SETTING(rounds, INT), .fallback = 3, .max = MAX_ROUNDS},
+    {SETTING(time_ms, NUMBER), .fallback = 10, .min = 0.1, .max = 10000},
+    {SETTING(timeout_s, NUMBER), .fallback = 60, .min = 0.1, .max = 86400},
+    {FIELD(SuiteText, include, JSON)},
+    {FIELD(SuiteText, cases, JSON)},
+    {0},
+};
+
+static void suite_text_clear(SuiteText *text)
+{
+    fields_clear(suite_fields, text);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SuiteText, suite_text_clear)
+
+typedef struct {
+    Suite *suite;
+    const Selection *selection;
+    GHashTable *names; /* "workload/case" */
+    int files;
+    size_t configurations;
+} Reader;
+
+char **suite_built_in_names(void)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        if (fnmatch("suites/*.json", file->path, FNM_PATHNAME) == 0) {
+            g_autofree char *name = g_path_get_basename(file->path);
+            *strrchr(name, '.') = '\0';
+            g_strv_builder_add(names, name);
+        }
+    }
+    return g_strv_builder_end(names);
+}
+
+static bool add_case(Reader *reader, const cJSON *object, const char *where, GError **error)
+{
+    SuiteCase *spec = suite_case_read(object, reader->selection, where, error);
+    if (!spec)
+        return false;
+    g_ptr_array_add(reader->suite->cases, spec);
+    for (int part = 0; part < suite_case_part_count(spec); part++) {
+        const char *name = suite_case_part_name(spec, part);
+        if (!g_hash_table_add(reader->names, g_strjoin("/", spec->workload->name, name, NULL)))
+            return fail(error, ERROR_INPUT, "%s: the suite already has a case %s/%s", where,
+                        spec->workload->name, name);
+    }
+    reader->configurations += spec->configs->len;
+    return reader->configurations <= MAX_CONFIGURATIONS ||
+           fail(error, ERROR_INPUT,
+                "%s: the suite has at least %zu configurations, over the limit of %d", where,
+                reader->configurations, MAX_CONFIGURATIONS);
+}
+
+static bool read_named(Reader *reader, const char *name, const char *directory, GError **error);
+
+static bool read_includes(Reader *reader, const cJSON *names, const char *path, GError **error)
+{
+    g_autofree char *directory = g_path_get_dirname(path);
+    bool listed = !names || cJSON_IsArray(names);
+    const cJSON *name = NULL;
+    cJSON_ArrayForEach(name, names) {
+        listed = listed && cJSON_IsString(name);
+        if (listed && !read_named(reader, name->valuestring, directory, error))
+            return false;
+    }
+    return listed || fail(error, ERROR_INPUT,
+                          "%s: $.include: expected an array of suites' names or files", path);
+}
+
+static bool read_json(Reader *reader, const cJSON *json, const char *path, GError **error)
+{
+    if (++reader->files > MAX_INCLUDES)
+        return fail(error, ERROR_INPUT, "%s: over %d suites are included; does one include itself?",
+                    path, MAX_INCLUDES);
+    g_auto(SuiteText) text = {0};
+    g_autofree char *root = g_strconcat(path, ": $", NULL);
+    if (!fields_read(suite_fields, json, &text, UNKNOWN_KEYS_FAIL, root, error))
+        return false;
+    if (reader->files == 1) {
+        /* Only the outermost suite's settings count. */
+        text.settings.cases = reader->suite->cases;
+        *reader->suite = text.settings;
+        text.settings = (Suite){0};
+    }
+    if (!read_includes(reader, text.include, path, error))
+        return false;
+    if (text.cases && !cJSON_IsArray(text.cases))
+        return fail(error, ERROR_INPUT, "%s.cases: expected an array of cases", root);
+    int index = 0;
+    const cJSON *object = NULL;
+    cJSON_ArrayForEach(object, text.cases) {
+        g_autofree char *where = g_strdup_printf("%s.cases[%d]", root, index++);
+        if (!add_case(reader, object, where, error))
+            return false;
+    }
+    return true;
+}
+
+static bool is_file_name(const char *name)
+{
+    g_autofree char *glob = g_strdup_printf("suites/%s.json", name);
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (fnmatch(glob, file->path, FNM_PATHNAME) == 0)
+            return false;
+    return !g_str_has_suffix(name, "/*");
+}
+
+/* A built-in name may be a glob: "quick" includes every file in the directory suites/quick. */
+static bool read_built_in(Reader *reader, const char *name, GError **error)
+{
+    g_autofree char *glob = g_strdup_printf("suites/%s.json", name);
+    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        if (fnmatch(glob, file->path, FNM_PATHNAME) != 0)
+            continue;
+        g_autoptr(cJSON) json = json_parse(file->text, strlen(file->text), file->path, error);
+        if (!json || !read_json(reader, json, file->path, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_named(Reader *reader, const char *name, const char *directory, GError **error)
+{
+    if (!is_file_name(name))
+        return read_built_in(reader, name, error);
+    g_autofree char *path = directory && !g_path_is_absolute(name)
+                                ? g_build_filename(directory, name, NULL)
+                                : g_strdup(name);
+    if (!strpbrk(name, "./") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_auto(GStrv) names = suite_built_in_names();
+        g_autofree char *suggestion = text_suggest(name, (const char *const *)names);
+        return fail(error, ERROR_INPUT, "\"%s\" is neither a file nor a built-in suite; %s", name,
+                    suggestion);
+    }
+    g_autoptr(cJSON) json = json_read_file(path, MAX_SUITE_BYTES, error);
+    return json && read_json(reader, json, path, error);
+}
+
+/* A misspelt glob must not narrow a gate in silence. */
+static bool check_glob(const Suite *suite, const char *glob, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < suite->cases->len; i++) {
+        const SuiteCase *spec = suite->cases->pdata[i];
+        const char *workload = spec->workload->name;
+        for (int part = 0; part < suite_case_part_count(spec); part++) {
+            const char *name = suite_case_part_name(spec, part);
+            if (selection_glob_matches(glob, workload, name) ||
+                selection_glob_matches(glob, workload, spec->name))
+                return true;
+            if (strchr(glob, '/'))
+                g_ptr_array_add(names, g_strjoin("/", workload, name, NULL));
+        }
+        if (!strchr(glob, '/') &&
+            !g_ptr_array_find_with_equal_func(names, workload, g_str_equal, NULL))
+            g_ptr_array_add(names, g_strdup(workload));
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *suggestion = text_suggest(glob, (const char *const *)names->pdata);
+    return fail(error, ERROR_INPUT, "--only: \"%s\" matches nothing in the suite %s; %s", glob,
+                suite->name, suggestion);
+}
+
+static bool check_variant(const Suite *suite, const char *name, GError **error)
+{
+    for (guint i = 0; i < suite->cases->len; i++)
+        if (variant_find(((const SuiteCase *)suite->cases->pdata[i])->outline.variants, name))
+            return true;
+    return fail(error, ERROR_INPUT, "--variants: no selected case has a variant \"%s\"", name);
+}
+
+static bool apply_selection(Suite *suite, const Selection *selection, GError **error)
+{
+    for (char **glob = selection->only; glob && *glob; glob++)
+        if (!check_glob(suite, *glob, error))
+            return false;
+    for (guint i = suite->cases->len; i-- > 0;) {
+        const SuiteCase *spec = suite->cases->pdata[i];
+        if (spec->parts->len == 0 || spec->configs->len == 0)
+            g_ptr_array_remove_index(suite->cases, i);
+    }
+    for (char **name = selection->sweep.values[AXIS_VARIANTS]; name && *name; name++)
+        if (!check_variant(suite, *name, error))
+            return false;
+    return suite->cases->len > 0 || fail(error, ERROR_INPUT, "%s: the suite has no cases",
+                                         suite->file ? suite->file : suite->name);
+}
+
+Suite *suite_load(const char *name, const Selection *selection, GError **error)
+{
+    g_autoptr(Suite) suite = g_new0(Suite, 1);
+    suite->cases = g_ptr_array_new_with_free_func((GDestroyNotify)suite_case_free);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reader reader = {.suite = suite, .selection = selection, .names = names};
+    if (!read_named(&reader, name, NULL, error))
+        return NULL;
+    suite->file = is_file_name(name) ? g_strdup(name) : NULL;
+    if (!suite->name)
+        suite->name = g_path_get_basename(name);
+    return apply_selection(suite, selection, error) ? g_steal_pointer(&suite) : NULL;
+}
+
+void suite_free(Suite *suite)
+{
+    if (!suite)
+        return;
+    g_free(suite->name);
+    g_free(suite->description);
+    g_free(suite->file);
+    g_ptr_array_unref(suite->cases);
+    g_free(suite);
+}
