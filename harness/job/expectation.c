@@ -81,3 +81,23 @@ char *element_text(ElementType type, const void *array, size_t index)
     int digits = type == ELEMENT_F32 ? 9 : type == ELEMENT_F64 ? 17 : 20;
     return g_strdup_printf("%.*Lg", digits, element_value(type, array, index));
 }
+
+void element_set(ElementType type, void *array, size_t index, long double value)
+{
+    if (type == ELEMENT_F32) {
+        ((float *)array)[index] = (float)value;
+    } else if (type == ELEMENT_F64) {
+        ((double *)array)[index] = (double)value;
+    } else {
+        uint64_t bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
+        size_t size = element_size(type);
+        if (size == 1)
+            ((uint8_t *)array)[index] = (uint8_t)bits;
+        else if (size == 2)
+            ((uint16_t *)array)[index] = (uint16_t)bits;
+        else if (size == 4)
+            ((uint32_t *)array)[index] = (uint32_t)bits;
+        else
+            ((uint64_t *)array)[index] = bits;
+    }
+}

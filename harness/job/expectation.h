@@ -63,5 +63,7 @@ bool element_is_float(ElementType type);
 long double element_value(ElementType type, const void *array, size_t index);
 /* The same as text, with enough digits to tell it from its neighbours. */
 char *element_text(ElementType type, const void *array, size_t index);
+/* `value` must be one that the type can hold. */
+void element_set(ElementType type, void *array, size_t index, long double value);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expectation, expectation_free)
