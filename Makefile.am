@@ -32,5 +32,23 @@ clvet_worker_LDADD = libclvet.a $(BASE_LIBS) $(OPENCL_LIBS) -ldl -lm
 embedded_files.c: $(srcdir)/scripts/embed $(embedded_files) Makefile
 	$(AM_V_GEN)(cd $(srcdir) && scripts/embed $(embedded_files)) >$@.tmp && mv $@.tmp $@
 
+# The layer is a shared library, but needs none of libtool.
+check_PROGRAMS += tests/layer/faults.so
+tests_layer_faults_so_SOURCES = $(layer_sources)
+tests_layer_faults_so_CFLAGS = $(AM_CFLAGS) -fPIC
+tests_layer_faults_so_LDFLAGS = $(AM_LDFLAGS) -shared
+tests_layer_faults_so_LDADD = $(BASE_LIBS) -lm
+
+check-local: $(check_PROGRAMS)
+	CLVET_BUILD=$(abs_builddir) $(PYTHON) -B -m pytest -q -p no:cacheprovider $(PYTEST_FLAGS) \
+		$(srcdir)/tests
+
+.PHONY: bundle print-lint-flags
+bundle: $(bin_PROGRAMS)
+	$(srcdir)/scripts/bundle $(distdir)-$$(uname -m) $(bin_PROGRAMS)
+
+print-lint-flags:
+	@echo $(DEFS) -I. $(AM_CPPFLAGS) -std=c11 -fopenmp
+
 CLEANFILES = embedded_files.c
-EXTRA_DIST = autogen.sh $(embedded_files) $(other_files)
+EXTRA_DIST = autogen.sh LICENSE pyproject.toml $(embedded_files) $(other_files)

@@ -29,6 +29,8 @@ list() {
         echo "check_PROGRAMS += tests/unit/$name.test"
         echo "tests_unit_${name}_test_SOURCES = $test"
     done
-} >sources.am
+} >sources.am.new
+cmp -s sources.am.new sources.am || cp sources.am.new sources.am
+rm sources.am.new
 
 autoreconf --install

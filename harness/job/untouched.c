@@ -3,6 +3,7 @@
 
 #include "job/judge.h"
 #include "job/mailbox.h"
+#include "job/staging.h"
 
 enum { CHUNK_BYTES = 1 << 14, LEAST_THREADED_BYTES = 1 << 23 };
 

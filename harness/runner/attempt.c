@@ -1,5 +1,6 @@
 #include "runner/attempt.h"
 
+#include "job/staging.h"
 #include "runner/fit.h"
 
 static bool call(Attempt *attempt, MessageKind kind)

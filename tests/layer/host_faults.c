@@ -1,0 +1,60 @@
+/* Faults outside launches:
+ *   enumeration-crash  when the devices of a platform whose name holds "platform" are listed
+ *   no-device          the platform has none
+ *   exclusive          only one process at a time gets a context; "lock" names a file for that
+ *   edit               programs are built with each "from" replaced by "to", and after a "prelude"
+ *   build-crash        when a program that holds "from" is made */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+
+#include "layer.h"
+
+static cl_int get_device_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
+                             cl_device_id *devices, cl_uint *count)
+{
+    char name[256] = "";
+    driver->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    if (fault_is("enumeration-crash") && strstr(name, fault_text("platform")))
+        abort();
+    if (fault_is("no-device"))
+        return CL_DEVICE_NOT_FOUND;
+    return driver->clGetDeviceIDs(platform, type, room, devices, count);
+}
+
+static cl_context
+create_context(const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
+               void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *user,
+               cl_int *code)
+{
+    if (flock(open(fault_text("lock"), O_CREAT | O_RDWR | O_CLOEXEC, 0600), LOCK_EX | LOCK_NB) == 0)
+        return driver->clCreateContext(properties, count, devices, notify, user, code);
+    if (code)
+        *code = CL_INVALID_DEVICE;
+    return NULL;
+}
+
+static cl_program create_program(cl_context context, cl_uint count, const char **strings,
+                                 const size_t *lengths, cl_int *code)
+{
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (cl_uint i = 0; i < count; i++)
+        g_string_append_len(source, strings[i], lengths && lengths[i] ? (gssize)lengths[i] : -1);
+    if (fault_is("build-crash") && strstr(source->str, fault_text("from")))
+        abort();
+    if (fault_text("to"))
+        g_string_replace(source, fault_text("from"), fault_text("to"), 0);
+    if (fault_text("prelude"))
+        g_string_prepend(g_string_prepend_c(source, '\n'), fault_text("prelude"));
+    return driver->clCreateProgramWithSource(context, 1, (const char **)&source->str, NULL, code);
+}
+
+void install_host_faults(cl_icd_dispatch *table)
+{
+    table->clGetDeviceIDs = get_device_ids;
+    if (fault_is("exclusive"))
+        table->clCreateContext = create_context;
+    if (fault_is("edit") || fault_is("build-crash"))
+        table->clCreateProgramWithSource = create_program;
+}
