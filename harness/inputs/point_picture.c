@@ -63,7 +63,7 @@ static double brightness(const double *heights, int x, int y)
 Picture *picture_of_points(const float *points, size_t count, size_t stride, const Mesh *mesh)
 {
     Frame frame = frame_of(mesh);
-    int size = (int)CLAMP(ceil(2 * SIDE / sqrt((double)count)), 1, 6);
+    int size = (int)CLAMP(ceil(2 * SIDE / sqrt((double)count)), 3, 6);
     g_autofree double *heights = g_new0(double, (size_t)SIDE *SIDE);
     for (size_t i = 0; i < count; i++)
         add_point(heights, &frame, points + i * stride, size);
