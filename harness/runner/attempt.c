@@ -54,7 +54,7 @@ Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_
     for (int i = 0; i < attempt->part_count; i++)
         attempt->findings[i].worst_ulp = -1;
 
-    worker_set_timeout(worker, timeout_s);
+    worker_set_timeout(worker, timeout_s * trial->loaded->spec->timeout_share);
     if (!build_to_fit(attempt))
         return attempt;
     uint8_t *mailbox = worker_mailbox(worker, mailbox_size(attempt->job), &attempt->error);

@@ -12,6 +12,7 @@ typedef struct {
     cJSON *variants;
     bool defaults;
     cJSON *sweeps;
+    double timeout_share;
 } CaseText;
 
 static const Field case_fields[] = {
@@ -21,6 +22,7 @@ static const Field case_fields[] = {
     {FIELD(CaseText, variants, JSON)},
     {FIELD(CaseText, defaults, BOOL), .fallback = true},
     {FIELD(CaseText, sweeps, JSON)},
+    {FIELD(CaseText, timeout_share, NUMBER), .fallback = 1, .min = 0.01, .max = 1},
     {0},
 };
 
@@ -163,6 +165,7 @@ SuiteCase *suite_case_read(const cJSON *object, const Selection *selection, cons
         return NULL;
 
     g_autoptr(SuiteCase) spec = suite_case_new(workload, text.name);
+    spec->timeout_share = text.timeout_share;
     if (!read_params(spec, text.params, where, error) ||
         !read_sweeps(spec, &text, selection, where, error))
         return NULL;

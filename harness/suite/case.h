@@ -10,6 +10,8 @@ typedef struct {
     Outline outline;
     GArray *parts;   /* int: those selected. A case without parts counts as its own part 0. */
     GArray *configs; /* Config */
+    /* Of the run's timeout, for a small case that some drivers never finish. */
+    double timeout_share;
 } SuiteCase;
 
 /* Checks the whole object, whatever is selected. Errors start with `where`. */

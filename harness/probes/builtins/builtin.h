@@ -72,7 +72,7 @@ typedef struct {
 } Family;
 
 typedef struct {
-    cJSON *functions, *types, *widths;
+    cJSON *functions, *except, *types, *widths;
 } BuiltinParams;
 
 extern const Field builtin_fields[];

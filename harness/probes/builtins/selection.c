@@ -3,6 +3,7 @@
 
 const Field builtin_fields[] = {
     {FIELD(BuiltinParams, functions, JSON)},
+    {FIELD(BuiltinParams, except, JSON)},
     {FIELD(BuiltinParams, types, JSON)},
     {FIELD(BuiltinParams, widths, JSON)},
     {0},
@@ -62,7 +63,8 @@ static void add_probes(GArray *probes, const Family *family, const Builtin *row,
 }
 
 /* Rows may share a name if their types differ. */
-static bool read_functions(const Family *family, const cJSON *list, GPtrArray *rows, GError **error)
+static bool read_functions(const Family *family, const BuiltinParams *params, GPtrArray *rows,
+                           GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Builtin *row = family->rows; row->name; row++) {
@@ -71,13 +73,17 @@ static bool read_functions(const Family *family, const cJSON *list, GPtrArray *r
     }
     g_ptr_array_add(names, NULL);
     g_autofree bool *chosen = g_new(bool, names->len);
-    if (!read_choices(list, (const char *const *)names->pdata, chosen, "functions", error))
+    g_autofree bool *excepted = g_new(bool, names->len);
+    const char *const *choices = (const char *const *)names->pdata;
+    if (!read_choices(params->functions, choices, chosen, "functions", error) ||
+        !read_choices(params->except, choices, excepted, "except", error))
         return false;
     for (const Builtin *row = family->rows; row->name; row++) {
         guint index = 0;
         g_ptr_array_find_with_equal_func(names, row->name, g_str_equal, &index);
         /* A function of OpenCL C 2.0 changes the language of its whole program. */
-        if (list ? chosen[index] : row->since < 20)
+        bool wanted = params->functions ? chosen[index] : row->since < 20;
+        if (wanted && !(params->except && excepted[index]))
             g_ptr_array_add(rows, (void *)row);
     }
     return true;
@@ -87,7 +93,7 @@ GArray *probes_select(const Family *family, const BuiltinParams *params, GError 
 {
     bool chosen_types[ELEMENT_F64 + 1], chosen_widths[G_N_ELEMENTS(widths)];
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    if (!read_functions(family, params->functions, rows, error) ||
+    if (!read_functions(family, params, rows, error) ||
         !read_choices(params->types, element_type_names, chosen_types, "types", error) ||
         !read_choices(params->widths, width_names, chosen_widths, "widths", error))
         return NULL;
