@@ -326,17 +326,9 @@ static const Probe addressing[] = {
     {0},
 };
 
-static const char *const host_probes[] = {
-    "image-rectangles", "image-host-pitch", "image-copy", "image-buffer-copies",
-    "image-fill",       "image-map",        "image-1d",   "image-1d-buffer",
-    "image-1d-array",   "image-2d-array",   "image-3d",   "required-formats",
-    "image-queries",    "image-errors",     NULL,
-};
-
 static const ProbeSet sets[] = {
     {"pixels", "OpenCL C, Addressing and Filter Modes", "images.cl", addressing,
      .generate = generate_formats},
-    {"host", .host_probes = host_probes},
     {0},
 };
 

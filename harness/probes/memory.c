@@ -135,35 +135,10 @@ static const Probe sub_buffers[] = {
     {0},
 };
 
-static const char *const host_probes[] = {
-    "read-rectangle",
-    "write-rectangle",
-    "copy-rectangle",
-    "map-device-memory",
-    "map-alloc-host-ptr",
-    "map-use-host-ptr",
-    "map-sub-buffer",
-    "map-invalidate",
-    "copy-host-ptr",
-    "access-flags",
-    "migrate",
-    "release-in-use",
-    "destructor-callbacks",
-    "buffer-queries",
-    "create-buffer-errors",
-    "sub-buffer-errors",
-    "read-write-errors",
-    "copy-errors",
-    "fill-errors",
-    "map-errors",
-    NULL,
-};
-
 static const ProbeSet sets[] = {
     {"transfers", "OpenCL API, Reading, Writing and Copying Buffer Objects", .probes = transfers,
      .generate = generate_fills},
     {"sub-buffers", sub_buffer_rule, "commands.cl", .probes = sub_buffers},
-    {"host", .host_probes = host_probes},
     {0},
 };
 

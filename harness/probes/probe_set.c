@@ -8,12 +8,13 @@
 #include "base/random.h"
 
 typedef struct {
+    const char *host_probe; /* If set, the rest is not. */
     const ProbeSet *set;
     const GArray *probes;
     Blob *input;
 } State;
 
-const Field probe_params[] = {{FIELD(ProbeParams, set, TEXT), .required = true}, {0}};
+const Field probe_params[] = {{FIELD(ProbeParams, set, TEXT)}, {FIELD(ProbeParams, host, TEXT)}, {0}};
 const Variant probe_variants[] = {{.name = "probe", .dimensions = 1}, {0}};
 
 const char *probe_text(const char *format, ...)
@@ -36,8 +37,6 @@ static GArray *list_probes(const ProbeSet *set)
     GArray *probes = g_array_new(FALSE, FALSE, sizeof(Probe));
     for (const Probe *probe = set->probes; probe && probe->name; probe++)
         g_array_append_val(probes, *probe);
-    for (const char *const *name = set->host_probes; name && *name; name++)
-        g_array_append_vals(probes, &(Probe){.name = *name}, 1);
     if (set->generate)
         set->generate(probes);
     for (guint i = 0; i < probes->len; i++) {
@@ -78,6 +77,10 @@ static const ProbeSet *find_set(const ProbeSet *sets, const ProbeParams *params,
 bool probe_outline(const ProbeSet *sets, const ProbeParams *params, Outline *outline,
                    GError **error)
 {
+    if (!params->set == !params->host)
+        return fail(error, ERROR_INPUT, "give either \"set\" or \"host\"");
+    if (params->host)
+        return true;
     const ProbeSet *set = find_set(sets, params, error);
     if (!set)
         return false;
@@ -103,6 +106,8 @@ bool probe_offered(const Device *device, const char *need)
 
 char *probe_lacks(const ProbeSet *sets, const ProbeParams *params, int part, const Device *device)
 {
+    if (params->host)
+        return NULL;
     const Probe *probe = &g_array_index(probes_of(find_set(sets, params, NULL)), Probe, part);
     g_auto(GStrv) needs = g_strsplit(probe->needs ? probe->needs : "", " ", -1);
     for (char **need = needs; *need; need++) {
@@ -121,6 +126,9 @@ char *probe_lacks(const ProbeSet *sets, const ProbeParams *params, int part, con
 void *probe_prepare(const ProbeSet *sets, const ProbeParams *params, const Inputs *inputs)
 {
     State *state = g_new0(State, 1);
+    state->host_probe = params->host;
+    if (params->host)
+        return state;
     state->set = find_set(sets, params, NULL);
     state->probes = probes_of(state->set);
     state->input = blob_new(PROBE_BYTES);
@@ -144,7 +152,7 @@ void probe_free_state(void *state)
 void probe_expect(void *pointer, FloatRules rules, GPtrArray *expectations)
 {
     const State *state = pointer;
-    for (guint part = 0; part < state->probes->len && !state->set->host_probes; part++) {
+    for (guint part = 0; state->probes && part < state->probes->len; part++) {
         const Probe *probe = &g_array_index(state->probes, Probe, part);
         Expectation *expectation = (probe->kind ? probe->kind->expect : probe_expect_answers)(
             probe, state->input->data, rules);
@@ -203,9 +211,8 @@ bool probe_make_job(void *pointer, const JobRequest *request, Job *job,
                     G_GNUC_UNUSED GError **error)
 {
     const State *state = pointer;
-    if (state->set->host_probes) {
-        g_assert(request->part_count == 1);
-        job->host_probe = g_strdup(state->set->host_probes[request->parts[0]]);
+    if (state->host_probe) {
+        job->host_probe = g_strdup(state->host_probe);
         return true;
     }
     if (state->set->file)

@@ -86,8 +86,6 @@ typedef struct {
     const char *file;
     const Probe *probes;          /* Optional; ends with a row of zeros. */
     void (*generate)(GArray *to); /* Optional: appends more Probes. */
-    /* Instead of probes, the names of functions in the worker; ends with NULL. */
-    const char *const *host_probes;
 } ProbeSet;
 
 /* A formatted string that lasts as long as the program, for generated probes. */
@@ -120,8 +118,10 @@ Step *probe_launch_plain(const ProbeRun *run);
 
 /* The rest is for PROBE_FAMILY. `sets` ends with a row of zeros. */
 
+/* A case has one of the two. */
 typedef struct {
     char *set;
+    char *host; /* A probe in the worker's table, harness/worker/host_probes.c. */
 } ProbeParams;
 
 extern const Field probe_params[];
@@ -135,7 +135,7 @@ void probe_free_state(void *state);
 void probe_expect(void *state, FloatRules rules, GPtrArray *expectations);
 bool probe_make_job(void *state, const JobRequest *request, Job *job, GError **error);
 
-/* Defines the workload FAMILY_probes, whose cases each name one of `sets`. */
+/* Defines the workload FAMILY_probes, whose cases each name one of `sets`, or a host probe. */
 #define PROBE_FAMILY(family, description, sets) \
     static bool family##_outline(const void *params, Outline *outline, GError **error) \
     { \

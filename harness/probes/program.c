@@ -176,14 +176,6 @@ LANGUAGE(20)
 LANGUAGE(30)
 LANGUAGE(31)
 
-static const char *const host_probes[] = {
-    "binary-round-trip", "source-strings",    "rebuild",
-    "include-directory", "compile-and-link",  "failed-build",
-    "build-callback",    "parallel-builds",   "program-queries",
-    "kernel-queries",    "kernel-attributes", "argument-queries",
-    "program-errors",    "argument-errors",   NULL,
-};
-
 static const char feature_rule[] = "OpenCL C, Optional functionality";
 
 static const ProbeSet sets[] = {
@@ -193,7 +185,6 @@ static const ProbeSet sets[] = {
     {"CL2.0", feature_rule, "language.cl", .generate = generate_20},
     {"CL3.0", feature_rule, "language.cl", .generate = generate_30},
     {"CL3.1", feature_rule, "language.cl", .generate = generate_31},
-    {"host", .host_probes = host_probes},
     {0},
 };
 

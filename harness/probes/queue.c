@@ -83,39 +83,12 @@ static const Probe out_of_order[] = {
     {0},
 };
 
-static const char *const host_probes[] = {
-    "finish",
-    "flush",
-    "wait-for-events",
-    "blocking-transfers",
-    "user-event",
-    "wait-list-across-queues",
-    "marker",
-    "barrier",
-    "event-callbacks",
-    "release-queue",
-    "queue-per-thread",
-    "shared-queue",
-    "profiling-order",
-    "profiling-clock",
-    "profiling-duration",
-    "queue-queries",
-    "event-queries",
-    "device-minimums",
-    "create-queue-errors",
-    "event-errors",
-    "launch-errors",
-    "failed-user-event",
-    NULL,
-};
-
 static const char order_rule[] =
     "OpenCL API, Out-of-Order Execution of Kernels and Memory Object Commands";
 
 static const ProbeSet sets[] = {
     {"in-order", order_rule, "commands.cl", .probes = in_order},
     {"out-of-order", order_rule, "commands.cl", .probes = out_of_order},
-    {"host", .host_probes = host_probes},
     {0},
 };
 
