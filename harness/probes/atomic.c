@@ -74,14 +74,15 @@ static Expectation *expect_values(const Probe *probe, const uint32_t *in,
     return expectation;
 }
 
-/* Leaves the last argument, the cells, to the caller. */
-static Step *add_launch(const ProbeRun *run, int out, int in, uint32_t rounds)
+/* Launches one of the template's kernels, with the arguments that they share. */
+static Step *add_launch(const ProbeRun *run, const char *suffix, int out, int in)
 {
-    Step *step = probe_launch(run, 0);
+    Step *step =
+        job_add_launch(run->job, PHASE_WORK, 0, probe_text("%s_%s", run->probe->kernel, suffix));
+    step_cover(step, run->group, PROBE_ITEMS, 0);
     step_arg_buffer(step, out);
     step_arg_buffer(step, in);
     step_arg_uint(step, (uint32_t)run->probe->n[OPERATION]);
-    step_arg_uint(step, rounds);
     return step;
 }
 
@@ -93,7 +94,7 @@ static void add_value_steps(const ProbeRun *run)
     for (size_t i = 0; i < 2 * (size_t)PROBE_ITEMS; i++)
         set_element(type, samples->data, i, sample(type, run->input->data, i));
     int out = probe_output(run, samples->size);
-    Step *step = add_launch(run, out, job_add_input(run->job, "in", samples), 0);
+    Step *step = add_launch(run, "alone", out, job_add_input(run->job, "in", samples));
     if (run->probe->n[IS_LOCAL])
         probe_arg_local(step, size);
     else
@@ -128,7 +129,8 @@ static void add_contended_steps(const ProbeRun *run)
     int before = job_add_input(run->job, "in", first);
     int after = before;
     int changes = job_add_buffer(run->job, "changes", BUFFER_SCRATCH, size * PROBE_ITEMS, NULL);
-    Step *step = add_launch(run, changes, before, n[IS_LOCAL] ? LOCAL_ROUNDS : GLOBAL_ROUNDS);
+    Step *step = add_launch(run, "together", changes, before);
+    step_arg_uint(step, n[IS_LOCAL] ? LOCAL_ROUNDS : GLOBAL_ROUNDS);
     if (n[IS_LOCAL]) {
         step_arg_local(step, first->size);
     } else {

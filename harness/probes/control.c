@@ -165,6 +165,11 @@ static const Probe flow[] = {
     {0},
 };
 
+static uint32_t barrier_shared_tail(ProbeItem item)
+{
+    return probe_stir(item.x, item.x % 2);
+}
+
 static uint32_t barrier_private_values(ProbeItem item)
 {
     uint32_t added = item.x % 256 + (item.x + 1) % 256 + (item.x + 2) % 256;
@@ -228,6 +233,7 @@ static const Probe barriers[] = {
     {"barrier-in-functions", RING(3)},
     {"barrier-after-divergence", RING(12)},
     {"barrier-before-divergence", RING(2)},
+    {"barrier-shared-tail", .answer = barrier_shared_tail, .args = {WORD_EACH}},
     {"barrier-local-exit", RING(4)},
     {"barrier-private-values", .answer = barrier_private_values, .args = {WORD_EACH}},
     {"barrier-global-fence", .answer = answer_stirred, .n = {3}, .args = {{PASS_SCRATCH, 4}}},

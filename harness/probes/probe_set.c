@@ -14,7 +14,8 @@ typedef struct {
     Blob *input;
 } State;
 
-const Field probe_params[] = {{FIELD(ProbeParams, set, TEXT)}, {FIELD(ProbeParams, host, TEXT)}, {0}};
+const Field probe_params[] = {
+    {FIELD(ProbeParams, set, TEXT)}, {FIELD(ProbeParams, host, TEXT)}, {0}};
 const Variant probe_variants[] = {{.name = "probe", .dimensions = 1}, {0}};
 
 const char *probe_text(const char *format, ...)

@@ -34,17 +34,18 @@ static const char *const function_names[] = {
     "get_local_size", "get_group_id",      "get_num_groups",
 };
 
-/* How the kernel comes by the dimension argument. */
-typedef enum { LITERAL, LOOP, VARIABLE, FORMS } Form;
+/* How the kernel comes by the dimension argument, or that it is beyond the third. */
+typedef enum { LITERAL, LOOP, VARIABLE, BEYOND, FORMS } Form;
 
-static const char *const form_names[] = {"literal", "loop", "variable"};
+static const char *const form_names[] = {"literal", "loop", "variable", "beyond"};
 
-/* The argument for each of a work-item's values; the loop stores get_work_dim() last instead. */
+/* The argument for each of a work-item's values, or a mark for get_work_dim(). */
 enum { SLOTS = 4, WORK_DIM = 99 };
 static const uint32_t arguments[FORMS][SLOTS] = {
-    [LITERAL] = {0, 1, 2, 3},
+    [LITERAL] = {0, 1, 2, WORK_DIM},
     [LOOP] = {0, 1, 2, WORK_DIM},
-    [VARIABLE] = {2, 1000, 0, 1},
+    [VARIABLE] = {2, 0, 1, 0},
+    [BEYOND] = {3, 3, 4, 1000},
 };
 
 /* A probe's n[] holds its function, its form, and whether its offsets are wide. */

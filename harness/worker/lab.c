@@ -50,7 +50,8 @@ bool lab_close(Lab *lab, GError **error)
     g_autoptr(GString) faults = lab->faults;
     g_autoptr(GError) stop = lab->error;
     if (faults->len > 0)
-        return fail(error, ERROR_WRONG, "%s%s%s", faults->str, stop ? "; then " : "", stop ? stop->message : "");
+        return fail(error, ERROR_WRONG, "%s%s%s", faults->str, stop ? "; then " : "",
+                    stop ? stop->message : "");
     for (guint i = owned->len; i-- > 0 && !stop && !lab->abandoned;)
         cl_ok(release(g_array_index(owned, Owned, i)), "releasing an object", &stop);
     if (!stop)
@@ -140,18 +141,21 @@ cl_event *lab_event(Lab *lab)
 cl_kernel lab_kernel(Lab *lab, const char *file, const char *name, cl_mem buffer)
 {
     g_autofree char *path = g_strconcat("kernels/probes/", file, NULL);
-    cl_program program = lab->error ? NULL : session_build(lab->session, embedded_text(path), "", NULL, &lab->error);
+    cl_program program =
+        lab->error ? NULL : session_build(lab->session, embedded_text(path), "", NULL, &lab->error);
     cl_kernel kernel = CREATE(lab, clCreateKernel, program, name);
     CALL(lab, clSetKernelArg, kernel, 0, sizeof(cl_mem), &buffer);
     return kernel;
 }
 
-cl_event lab_launch_advance(Lab *lab, cl_command_queue queue, cl_kernel kernel, uint32_t *model, cl_event after)
+cl_event lab_launch_advance(Lab *lab, cl_command_queue queue, cl_kernel kernel, uint32_t *model,
+                            cl_event after)
 {
     cl_uint amount = model[0];
     cl_event *event = lab_event(lab);
     CALL(lab, clSetKernelArg, kernel, 1, sizeof amount, &amount);
-    CALL(lab, clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &(size_t){LAB_WORDS}, NULL, after != NULL, after ? &after : NULL, event);
+    CALL(lab, clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &(size_t){LAB_WORDS}, NULL,
+         after != NULL, after ? &after : NULL, event);
     for (int i = 0; i < LAB_WORDS; i++)
         model[i] = model[i] * 5 + (amount >> 8);
     return *event;
@@ -160,7 +164,8 @@ cl_event lab_launch_advance(Lab *lab, cl_command_queue queue, cl_kernel kernel, 
 cl_event lab_advance(Lab *lab, cl_command_queue queue, cl_mem buffer, uint32_t *model,
                      cl_event after)
 {
-    return lab_launch_advance(lab, queue, lab_kernel(lab, "host.cl", "advance", buffer), model, after);
+    return lab_launch_advance(lab, queue, lab_kernel(lab, "host.cl", "advance", buffer), model,
+                              after);
 }
 
 bool lab_wait(Lab *lab, cl_command_queue queue, cl_event event)
@@ -178,9 +183,11 @@ cl_int lab_status(Lab *lab, cl_event event)
 void lab_await(Lab *lab, const int *count, int target, const char *what)
 {
     int64_t start = clock_now_ns();
-    while (!lab->error && g_atomic_int_get(count) < target && clock_since_ns(start) < LAB_PATIENCE_S * 1e9)
+    while (!lab->error && g_atomic_int_get(count) < target &&
+           clock_since_ns(start) < LAB_PATIENCE_S * 1e9)
         g_usleep(1000);
-    lab_check(lab, g_atomic_int_get(count) == target, "%d calls of %s, not %d", g_atomic_int_get(count), what, target);
+    lab_check(lab, g_atomic_int_get(count) == target, "%d calls of %s, not %d",
+              g_atomic_int_get(count), what, target);
 }
 
 void lab_compare(Lab *lab, const char *what, const void *got, const void *right, size_t size)
@@ -189,7 +196,8 @@ void lab_compare(Lab *lab, const char *what, const void *got, const void *right,
     const uint8_t *right_bytes = right;
     for (size_t i = 0; i < size && !lab->error; i++) {
         if (got_bytes[i] != right_bytes[i]) {
-            lab_check(lab, false, "byte %zu of %s is %u, not %u", i, what, got_bytes[i], right_bytes[i]);
+            lab_check(lab, false, "byte %zu of %s is %u, not %u", i, what, got_bytes[i],
+                      right_bytes[i]);
             return;
         }
     }

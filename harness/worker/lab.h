@@ -30,7 +30,7 @@ bool lab_close(Lab *lab, GError **error);
 
 /* Makes an OpenCL call. True if it succeeded. */
 #define CALL(lab, function, ...) \
-    (!(lab)->error && cl_ok(function(__VA_ARGS__), #function, &(lab)->error))
+    ((lab)->error ? false : cl_ok(function(__VA_ARGS__), #function, &(lab)->error))
 
 /* Makes an object for the lab to release, by a call whose last argument is left out. */
 #define CREATE(lab, function, ...) \
@@ -84,7 +84,8 @@ cl_kernel lab_kernel(Lab *lab, const char *file, const char *name, cl_mem buffer
 cl_event lab_advance(Lab *lab, cl_command_queue queue, cl_mem buffer, uint32_t *model,
                      cl_event after);
 /* The same, given a kernel that does what advance() in host.cl does. */
-cl_event lab_launch_advance(Lab *lab, cl_command_queue queue, cl_kernel kernel, uint32_t *model, cl_event after);
+cl_event lab_launch_advance(Lab *lab, cl_command_queue queue, cl_kernel kernel, uint32_t *model,
+                            cl_event after);
 /* Flushes the event's queue, and waits for the event. */
 bool lab_wait(Lab *lab, cl_command_queue queue, cl_event event);
 cl_int lab_status(Lab *lab, cl_event event);
@@ -110,7 +111,14 @@ typedef enum {
 } OwnedKind;
 
 #define KIND_OF(object) \
-    _Generic((object), cl_event: OWNED_EVENT, cl_mem: OWNED_MEMORY, cl_sampler: OWNED_SAMPLER, cl_kernel: OWNED_KERNEL, cl_program: OWNED_PROGRAM, cl_command_queue: OWNED_QUEUE, cl_context: OWNED_CONTEXT)
+    _Generic((object), cl_event \
+             : OWNED_EVENT, cl_mem \
+             : OWNED_MEMORY, cl_sampler \
+             : OWNED_SAMPLER, cl_kernel \
+             : OWNED_KERNEL, cl_program \
+             : OWNED_PROGRAM, cl_command_queue \
+             : OWNED_QUEUE, cl_context \
+             : OWNED_CONTEXT)
 
 /* Returns `object`, or NULL if lab->code says that `call` failed. */
 void *lab_own(Lab *lab, OwnedKind kind, void *object, const char *call);

@@ -26,7 +26,8 @@ extern const HostProbe error_host_probes[];
 /* Every device with images has this format, whose pixel is one word. */
 extern const cl_image_format word_format;
 /* Of that format. `pitches`, of rows and of slices, are those of `host`. */
-cl_mem lab_image(Lab *lab, cl_mem_object_type type, const size_t size[3], cl_mem_flags flags, const size_t pitches[2], void *host);
+cl_mem lab_image(Lab *lab, cl_mem_object_type type, const size_t size[3], cl_mem_flags flags,
+                 const size_t pitches[2], void *host);
 cl_mem lab_sub_buffer(Lab *lab, cl_mem parent, size_t origin, size_t size);
 /* Of a sub-buffer's origin, in bytes. */
 size_t lab_alignment(const Lab *lab);

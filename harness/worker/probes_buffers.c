@@ -9,7 +9,8 @@ size_t lab_alignment(const Lab *lab)
 
 cl_mem lab_sub_buffer(Lab *lab, cl_mem parent, size_t origin, size_t size)
 {
-    return CREATE(lab, clCreateSubBuffer, parent, 0, CL_BUFFER_CREATE_TYPE_REGION, (&(cl_buffer_region){origin, size}));
+    return CREATE(lab, clCreateSubBuffer, parent, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                  (&(cl_buffer_region){origin, size}));
 }
 
 /* Each pair of ends is tried: both padded, then one with the pitches that zeros stand for. */
@@ -23,9 +24,11 @@ static size_t given_pitch(const Placement *place, size_t pitch)
     return place == &packed ? 0 : pitch;
 }
 
-#define PITCHES(place) given_pitch(place, (place)->row_pitch), given_pitch(place, (place)->slice_pitch)
+#define PITCHES(place) \
+    given_pitch(place, (place)->row_pitch), given_pitch(place, (place)->slice_pitch)
 
-static const Placement *const ends[][2] = {{&padded, &other_padded}, {&padded, &packed}, {&packed, &padded}};
+static const Placement *const ends[][2] = {
+    {&padded, &other_padded}, {&padded, &packed}, {&packed, &padded}};
 
 static void read_rectangle(Lab *lab)
 {
@@ -36,7 +39,8 @@ static void read_rectangle(Lab *lab)
         const Placement *to = ends[i][1];
         uint32_t *host = lasting_words(2);
         uint32_t *model = lasting_words(2);
-        CALL(lab, clEnqueueReadBufferRect, lab->queue, buffer, CL_TRUE, from->origin, to->origin, region, PITCHES(from), PITCHES(to), host, 0, NULL, NULL);
+        CALL(lab, clEnqueueReadBufferRect, lab->queue, buffer, CL_TRUE, from->origin, to->origin,
+             region, PITCHES(from), PITCHES(to), host, 0, NULL, NULL);
         box_copy(model, *to, source, *from, region, 1);
         lab_compare(lab, "the host's memory", host, model, LAB_BYTES);
     }
@@ -52,9 +56,11 @@ static void change_rectangle(Lab *lab, bool from_host)
         uint32_t *model = lasting_words(2);
         cl_mem buffer = lab_buffer(lab, model);
         if (from_host)
-            CALL(lab, clEnqueueWriteBufferRect, lab->queue, buffer, CL_FALSE, to->origin, from->origin, region, PITCHES(to), PITCHES(from), source, 0, NULL, NULL);
+            CALL(lab, clEnqueueWriteBufferRect, lab->queue, buffer, CL_FALSE, to->origin,
+                 from->origin, region, PITCHES(to), PITCHES(from), source, 0, NULL, NULL);
         else
-            CALL(lab, clEnqueueCopyBufferRect, lab->queue, source_buffer, buffer, from->origin, to->origin, region, PITCHES(from), PITCHES(to), 0, NULL, NULL);
+            CALL(lab, clEnqueueCopyBufferRect, lab->queue, source_buffer, buffer, from->origin,
+                 to->origin, region, PITCHES(from), PITCHES(to), 0, NULL, NULL);
         box_copy(model, *to, source, *from, region, 1);
         lab_compare_buffer(lab, "the target", buffer, model);
     }
@@ -71,12 +77,14 @@ static void copy_rectangle(Lab *lab)
 }
 
 /* Kernels and maps take turns on a usual buffer. `host` is the memory that it uses, if any. */
-static void check_maps(Lab *lab, cl_mem buffer, uint32_t *model, const uint8_t *host, cl_map_flags flags)
+static void check_maps(Lab *lab, cl_mem buffer, uint32_t *model, const uint8_t *host,
+                       cl_map_flags flags)
 {
     enum { OFFSET = 1001, SIZE = 777 };
     uint8_t *part = (uint8_t *)model + OFFSET;
     lab_advance(lab, lab->queue, buffer, model, NULL);
-    uint8_t *mapped = MAP(lab, clEnqueueMapBuffer, lab->queue, buffer, CL_TRUE, flags, OFFSET, SIZE, 0, NULL, NULL);
+    uint8_t *mapped = MAP(lab, clEnqueueMapBuffer, lab->queue, buffer, CL_TRUE, flags, OFFSET, SIZE,
+                          0, NULL, NULL);
     if (!mapped)
         return;
     lab_check(lab, !host || mapped == host + OFFSET, "the map is not of the host's own memory");
@@ -89,8 +97,10 @@ static void check_maps(Lab *lab, cl_mem buffer, uint32_t *model, const uint8_t *
 
     /* Maps for reading may overlap. */
     cl_event *event = lab_event(lab);
-    void *whole = MAP(lab, clEnqueueMapBuffer, lab->queue, buffer, CL_FALSE, CL_MAP_READ, 0, LAB_BYTES, 0, NULL, NULL);
-    mapped = MAP(lab, clEnqueueMapBuffer, lab->queue, buffer, CL_FALSE, CL_MAP_READ, OFFSET, SIZE, 0, NULL, event);
+    void *whole = MAP(lab, clEnqueueMapBuffer, lab->queue, buffer, CL_FALSE, CL_MAP_READ, 0,
+                      LAB_BYTES, 0, NULL, NULL);
+    mapped = MAP(lab, clEnqueueMapBuffer, lab->queue, buffer, CL_FALSE, CL_MAP_READ, OFFSET, SIZE,
+                 0, NULL, event);
     lab_wait(lab, lab->queue, *event);
     lab_compare(lab, "a whole map for reading", whole, model, LAB_BYTES);
     lab_compare(lab, "a partial map for reading", mapped, part, SIZE);
@@ -114,7 +124,8 @@ static void map_invalidate(Lab *lab)
 static void map_alloc_host_ptr(Lab *lab)
 {
     uint32_t *model = lasting_words(1);
-    cl_mem buffer = CREATE(lab, clCreateBuffer, lab->context, CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR, LAB_BYTES, model);
+    cl_mem buffer = CREATE(lab, clCreateBuffer, lab->context,
+                           CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR, LAB_BYTES, model);
     check_maps(lab, buffer, model, NULL, CL_MAP_READ | CL_MAP_WRITE);
 }
 
@@ -134,8 +145,10 @@ static void map_sub_buffer(Lab *lab)
     size_t origin = lab_alignment(lab);
     uint8_t *host = lasting_memory(origin + LAB_BYTES);
     memcpy(host + origin, model, LAB_BYTES);
-    cl_mem parent = CREATE(lab, clCreateBuffer, lab->context, CL_MEM_USE_HOST_PTR, origin + LAB_BYTES, host);
-    check_maps(lab, lab_sub_buffer(lab, parent, origin, LAB_BYTES), model, host + origin, CL_MAP_WRITE);
+    cl_mem parent =
+        CREATE(lab, clCreateBuffer, lab->context, CL_MEM_USE_HOST_PTR, origin + LAB_BYTES, host);
+    check_maps(lab, lab_sub_buffer(lab, parent, origin, LAB_BYTES), model, host + origin,
+               CL_MAP_WRITE);
 }
 
 /* The application may reuse its memory as soon as the buffer exists. */
@@ -153,8 +166,9 @@ static void copy_host_ptr(Lab *lab)
 /* Flags that restrict kernels or the host leave copies free. */
 static void access_flags(Lab *lab)
 {
-    static const cl_mem_flags flags[] = {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_HOST_WRITE_ONLY,
-                                         CL_MEM_HOST_NO_ACCESS, CL_MEM_HOST_READ_ONLY};
+    static const cl_mem_flags flags[] = {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY,
+                                         CL_MEM_HOST_WRITE_ONLY, CL_MEM_HOST_NO_ACCESS,
+                                         CL_MEM_HOST_READ_ONLY};
     uint32_t *model = lasting_words(1);
     cl_mem from = lab_buffer(lab, model);
     for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
@@ -172,7 +186,8 @@ static void migrate(Lab *lab)
     uint32_t *model = lasting_words(1);
     cl_mem buffer = lab_buffer(lab, model);
     for (int i = 0; i < 3; i++) {
-        CALL(lab, clEnqueueMigrateMemObjects, lab->queue, 1, &buffer, i % 2 ? CL_MIGRATE_MEM_OBJECT_HOST : 0, 0, NULL, NULL);
+        CALL(lab, clEnqueueMigrateMemObjects, lab->queue, 1, &buffer,
+             i % 2 ? CL_MIGRATE_MEM_OBJECT_HOST : 0, 0, NULL, NULL);
         lab_advance(lab, lab->queue, buffer, model, NULL);
     }
     lab_compare_buffer(lab, "the buffer", buffer, model);

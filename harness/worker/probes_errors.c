@@ -10,15 +10,21 @@ static void create_buffer_errors(Lab *lab)
     cl_context context = lab->context;
     void *host = lasting_words(1);
     REFUSES_TO_CREATE(lab, CL_INVALID_BUFFER_SIZE, "size 0", clCreateBuffer, context, 0, 0, NULL);
-    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "READ_ONLY and WRITE_ONLY", clCreateBuffer, context, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 16, NULL);
-    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "USE_HOST_PTR and ALLOC_HOST_PTR", clCreateBuffer, context, CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, 16, host);
-    REFUSES_TO_CREATE(lab, CL_INVALID_HOST_PTR, "a pointer but no flag", clCreateBuffer, context, 0, 16, host);
-    REFUSES_TO_CREATE(lab, CL_INVALID_HOST_PTR, "a flag but no pointer", clCreateBuffer, context, CL_MEM_USE_HOST_PTR, 16, NULL);
+    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "READ_ONLY and WRITE_ONLY", clCreateBuffer, context,
+                      CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 16, NULL);
+    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "USE_HOST_PTR and ALLOC_HOST_PTR", clCreateBuffer,
+                      context, CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, 16, host);
+    REFUSES_TO_CREATE(lab, CL_INVALID_HOST_PTR, "a pointer but no flag", clCreateBuffer, context, 0,
+                      16, host);
+    REFUSES_TO_CREATE(lab, CL_INVALID_HOST_PTR, "a flag but no pointer", clCreateBuffer, context,
+                      CL_MEM_USE_HOST_PTR, 16, NULL);
 }
 
-static void refuse_sub_buffer(Lab *lab, cl_int right, const char *mistake, cl_mem parent, cl_mem_flags flags, cl_buffer_region region)
+static void refuse_sub_buffer(Lab *lab, cl_int right, const char *mistake, cl_mem parent,
+                              cl_mem_flags flags, cl_buffer_region region)
 {
-    REFUSES_TO_CREATE(lab, right, mistake, clCreateSubBuffer, parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region);
+    REFUSES_TO_CREATE(lab, right, mistake, clCreateSubBuffer, parent, flags,
+                      CL_BUFFER_CREATE_TYPE_REGION, &region);
 }
 
 static void sub_buffer_errors(Lab *lab)
@@ -26,10 +32,14 @@ static void sub_buffer_errors(Lab *lab)
     cl_mem parent = CREATE(lab, clCreateBuffer, lab->context, CL_MEM_READ_ONLY, LAB_BYTES, NULL);
     cl_mem child = lab_sub_buffer(lab, parent, 0, 64);
     refuse_sub_buffer(lab, CL_INVALID_BUFFER_SIZE, "size 0", parent, 0, (cl_buffer_region){0, 0});
-    refuse_sub_buffer(lab, CL_INVALID_VALUE, "a region past the end", parent, 0, (cl_buffer_region){0, LAB_BYTES + 1});
-    refuse_sub_buffer(lab, CL_INVALID_VALUE, "more access than its parent", parent, CL_MEM_READ_WRITE, (cl_buffer_region){0, 16});
-    refuse_sub_buffer(lab, CL_MISALIGNED_SUB_BUFFER_OFFSET, "origin 1", parent, 0, (cl_buffer_region){1, 16});
-    refuse_sub_buffer(lab, CL_INVALID_MEM_OBJECT, "a sub-buffer as parent", child, 0, (cl_buffer_region){0, 16});
+    refuse_sub_buffer(lab, CL_INVALID_VALUE, "a region past the end", parent, 0,
+                      (cl_buffer_region){0, LAB_BYTES + 1});
+    refuse_sub_buffer(lab, CL_INVALID_VALUE, "more access than its parent", parent,
+                      CL_MEM_READ_WRITE, (cl_buffer_region){0, 16});
+    refuse_sub_buffer(lab, CL_MISALIGNED_SUB_BUFFER_OFFSET, "origin 1", parent, 0,
+                      (cl_buffer_region){1, 16});
+    refuse_sub_buffer(lab, CL_INVALID_MEM_OBJECT, "a sub-buffer as parent", child, 0,
+                      (cl_buffer_region){0, 16});
 }
 
 static cl_mem buffer_new(Lab *lab, cl_mem_flags flags)
@@ -42,15 +52,21 @@ static void read_write_errors(Lab *lab)
     cl_command_queue queue = lab->queue;
     cl_mem buffer = buffer_new(lab, 0);
     void *host = lasting_words(1);
-    REFUSES(lab, CL_INVALID_VALUE, "a range past the end", clEnqueueReadBuffer, queue, buffer, CL_TRUE, 1, LAB_BYTES, host, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "a range past the end", clEnqueueWriteBuffer, queue, buffer, CL_TRUE, 1, LAB_BYTES, host, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "no pointer", clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, 16, NULL, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_EVENT_WAIT_LIST, "a count but no list", clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, 16, host, 1, NULL, NULL);
+    REFUSES(lab, CL_INVALID_VALUE, "a range past the end", clEnqueueReadBuffer, queue, buffer,
+            CL_TRUE, 1, LAB_BYTES, host, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a range past the end", clEnqueueWriteBuffer, queue, buffer,
+            CL_TRUE, 1, LAB_BYTES, host, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "no pointer", clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, 16,
+            NULL, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_EVENT_WAIT_LIST, "a count but no list", clEnqueueReadBuffer, queue,
+            buffer, CL_TRUE, 0, 16, host, 1, NULL, NULL);
     if (!lab_has_version(lab, 12))
         return;
     buffer = buffer_new(lab, CL_MEM_HOST_NO_ACCESS);
-    REFUSES(lab, CL_INVALID_OPERATION, "HOST_NO_ACCESS", clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, 16, host, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_OPERATION, "HOST_NO_ACCESS", clEnqueueWriteBuffer, queue, buffer, CL_TRUE, 0, 16, host, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_OPERATION, "HOST_NO_ACCESS", clEnqueueReadBuffer, queue, buffer,
+            CL_TRUE, 0, 16, host, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_OPERATION, "HOST_NO_ACCESS", clEnqueueWriteBuffer, queue, buffer,
+            CL_TRUE, 0, 16, host, NO_EVENTS);
 }
 
 static void copy_errors(Lab *lab)
@@ -60,11 +76,16 @@ static void copy_errors(Lab *lab)
     cl_command_queue queue = lab->queue;
     cl_mem from = buffer_new(lab, 0);
     cl_mem to = buffer_new(lab, 0);
-    REFUSES(lab, CL_INVALID_VALUE, "a source past the end", clEnqueueCopyBuffer, queue, from, to, 1, 0, LAB_BYTES, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "a target past the end", clEnqueueCopyBuffer, queue, from, to, 0, 1, LAB_BYTES, NO_EVENTS);
-    REFUSES(lab, CL_MEM_COPY_OVERLAP, "overlap", clEnqueueCopyBuffer, queue, from, from, 0, 15, 16, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "a pitch below the width", clEnqueueCopyBufferRect, queue, from, to, corner, corner, region, 15, 0, 0, 0, NO_EVENTS);
-    REFUSES(lab, CL_MEM_COPY_OVERLAP, "overlap", clEnqueueCopyBufferRect, queue, from, from, corner, ((size_t[]){15, 3, 0}), region, 64, 1024, 64, 1024, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a source past the end", clEnqueueCopyBuffer, queue, from, to, 1,
+            0, LAB_BYTES, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a target past the end", clEnqueueCopyBuffer, queue, from, to, 0,
+            1, LAB_BYTES, NO_EVENTS);
+    REFUSES(lab, CL_MEM_COPY_OVERLAP, "overlap", clEnqueueCopyBuffer, queue, from, from, 0, 15, 16,
+            NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a pitch below the width", clEnqueueCopyBufferRect, queue, from,
+            to, corner, corner, region, 15, 0, 0, 0, NO_EVENTS);
+    REFUSES(lab, CL_MEM_COPY_OVERLAP, "overlap", clEnqueueCopyBufferRect, queue, from, from, corner,
+            ((size_t[]){15, 3, 0}), region, 64, 1024, 64, 1024, NO_EVENTS);
 }
 
 static void fill_errors(Lab *lab)
@@ -72,24 +93,33 @@ static void fill_errors(Lab *lab)
     cl_command_queue queue = lab->queue;
     cl_mem buffer = buffer_new(lab, 0);
     void *pattern = lasting_words(1);
-    REFUSES(lab, CL_INVALID_VALUE, "a range past the end", clEnqueueFillBuffer, queue, buffer, pattern, 4, 4, LAB_BYTES, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "a pattern of 3 bytes", clEnqueueFillBuffer, queue, buffer, pattern, 3, 0, 12, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "a pattern of 256 bytes", clEnqueueFillBuffer, queue, buffer, pattern, 256, 0, 256, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "an offset within a pattern", clEnqueueFillBuffer, queue, buffer, pattern, 4, 2, 16, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "a size of half a pattern", clEnqueueFillBuffer, queue, buffer, pattern, 4, 0, 2, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a range past the end", clEnqueueFillBuffer, queue, buffer,
+            pattern, 4, 4, LAB_BYTES, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a pattern of 3 bytes", clEnqueueFillBuffer, queue, buffer,
+            pattern, 3, 0, 12, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a pattern of 256 bytes", clEnqueueFillBuffer, queue, buffer,
+            pattern, 256, 0, 256, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "an offset within a pattern", clEnqueueFillBuffer, queue, buffer,
+            pattern, 4, 2, 16, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a size of half a pattern", clEnqueueFillBuffer, queue, buffer,
+            pattern, 4, 0, 2, NO_EVENTS);
 }
 
 static void map_errors(Lab *lab)
 {
     cl_command_queue queue = lab->queue;
     cl_mem buffer = buffer_new(lab, 0);
-    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "a range past the end", clEnqueueMapBuffer, queue, buffer, CL_TRUE, CL_MAP_READ, 1, LAB_BYTES, NO_EVENTS);
-    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "size 0", clEnqueueMapBuffer, queue, buffer, CL_TRUE, CL_MAP_READ, 0, 0, NO_EVENTS);
-    REFUSES(lab, CL_INVALID_VALUE, "a pointer that is no map", clEnqueueUnmapMemObject, queue, buffer, lasting_words(1), NO_EVENTS);
+    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "a range past the end", clEnqueueMapBuffer, queue,
+                      buffer, CL_TRUE, CL_MAP_READ, 1, LAB_BYTES, NO_EVENTS);
+    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "size 0", clEnqueueMapBuffer, queue, buffer, CL_TRUE,
+                      CL_MAP_READ, 0, 0, NO_EVENTS);
+    REFUSES(lab, CL_INVALID_VALUE, "a pointer that is no map", clEnqueueUnmapMemObject, queue,
+            buffer, lasting_words(1), NO_EVENTS);
     if (!lab_has_version(lab, 12))
         return;
     buffer = buffer_new(lab, CL_MEM_HOST_READ_ONLY);
-    REFUSES_TO_CREATE(lab, CL_INVALID_OPERATION, "HOST_READ_ONLY", clEnqueueMapBuffer, queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 16, NO_EVENTS);
+    REFUSES_TO_CREATE(lab, CL_INVALID_OPERATION, "HOST_READ_ONLY", clEnqueueMapBuffer, queue,
+                      buffer, CL_TRUE, CL_MAP_WRITE, 0, 16, NO_EVENTS);
 }
 
 static void image_errors(Lab *lab)
@@ -100,28 +130,40 @@ static void image_errors(Lab *lab)
     cl_image_desc wide = good;
     wide.image_width = lab->session->description->max_image_width + 1;
     cl_context context = lab->context;
-    REFUSES_TO_CREATE(lab, CL_INVALID_IMAGE_SIZE, "a width past the limit", clCreateImage, context, 0, &word_format, &wide, NULL);
-    REFUSES_TO_CREATE(lab, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "no format", clCreateImage, context, 0, NULL, &good, NULL);
-    REFUSES_TO_CREATE(lab, CL_INVALID_HOST_PTR, "a pointer but no flag", clCreateImage, context, 0, &word_format, &good, lasting_words(1));
-    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "an unknown filter", clCreateSampler, context, CL_TRUE, CL_ADDRESS_CLAMP, 1);
+    REFUSES_TO_CREATE(lab, CL_INVALID_IMAGE_SIZE, "a width past the limit", clCreateImage, context,
+                      0, &word_format, &wide, NULL);
+    REFUSES_TO_CREATE(lab, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "no format", clCreateImage, context,
+                      0, NULL, &good, NULL);
+    REFUSES_TO_CREATE(lab, CL_INVALID_HOST_PTR, "a pointer but no flag", clCreateImage, context, 0,
+                      &word_format, &good, lasting_words(1));
+    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "an unknown filter", clCreateSampler, context, CL_TRUE,
+                      CL_ADDRESS_CLAMP, 1);
 
     cl_mem image = lab_image(lab, CL_MEM_OBJECT_IMAGE2D, size, 0, corner, NULL);
-    cl_mem floats = CREATE(lab, clCreateImage, context, 0, (&(cl_image_format){CL_RGBA, CL_FLOAT}), &good, NULL);
-    REFUSES(lab, CL_INVALID_VALUE, "a region past the edge", clEnqueueReadImage, lab->queue, image, CL_TRUE, ((size_t[]){1, 0, 0}), size, 0, 0, lasting_words(1), NO_EVENTS);
-    REFUSES(lab, CL_IMAGE_FORMAT_MISMATCH, "two formats", clEnqueueCopyImage, lab->queue, image, floats, corner, corner, size, NO_EVENTS);
+    cl_mem floats = CREATE(lab, clCreateImage, context, 0, (&(cl_image_format){CL_RGBA, CL_FLOAT}),
+                           &good, NULL);
+    REFUSES(lab, CL_INVALID_VALUE, "a region past the edge", clEnqueueReadImage, lab->queue, image,
+            CL_TRUE, ((size_t[]){1, 0, 0}), size, 0, 0, lasting_words(1), NO_EVENTS);
+    REFUSES(lab, CL_IMAGE_FORMAT_MISMATCH, "two formats", clEnqueueCopyImage, lab->queue, image,
+            floats, corner, corner, size, NO_EVENTS);
 }
 
 static void create_queue_errors(Lab *lab)
 {
-    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "an unknown property", clCreateCommandQueue, lab->context, lab->device, 1U << 20);
+    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "an unknown property", clCreateCommandQueue,
+                      lab->context, lab->device, 1U << 20);
     if (!(lab->session->description->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
-        REFUSES_TO_CREATE(lab, CL_INVALID_QUEUE_PROPERTIES, "an order that is not offered", clCreateCommandQueue, lab->context, lab->device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        REFUSES_TO_CREATE(lab, CL_INVALID_QUEUE_PROPERTIES, "an order that is not offered",
+                          clCreateCommandQueue, lab->context, lab->device,
+                          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
-/* A device without queues of its own may call the request invalid or unsupported, but must survive. */
+/* A device without queues of its own may call the request invalid or unsupported, but must survive.
+ */
 static void device_queue_refused(Lab *lab)
 {
-    static const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    static const cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
     cl_uint queues = 0;
     QUERY(lab, queues, clGetDeviceInfo, lab->device, CL_DEVICE_MAX_ON_DEVICE_QUEUES);
     if (queues > 0) {
@@ -131,7 +173,8 @@ static void device_queue_refused(Lab *lab)
     cl_int code = CL_SUCCESS;
     clCreateCommandQueueWithProperties(lab->context, lab->device, properties, &code);
     if (code != CL_INVALID_VALUE)
-        lab_refused(lab, code, CL_INVALID_QUEUE_PROPERTIES, "clCreateCommandQueueWithProperties", "CL_QUEUE_ON_DEVICE");
+        lab_refused(lab, code, CL_INVALID_QUEUE_PROPERTIES, "clCreateCommandQueueWithProperties",
+                    "CL_QUEUE_ON_DEVICE");
 }
 
 static void event_errors(Lab *lab)
@@ -140,24 +183,31 @@ static void event_errors(Lab *lab)
     cl_event user = CREATE(lab, clCreateUserEvent, lab->context);
     REFUSES(lab, CL_INVALID_VALUE, "CL_RUNNING", clSetUserEventStatus, user, CL_RUNNING);
     CALL(lab, clSetUserEventStatus, user, CL_COMPLETE);
-    REFUSES(lab, CL_INVALID_OPERATION, "an event that is set", clSetUserEventStatus, user, CL_COMPLETE);
-    REFUSES(lab, CL_INVALID_VALUE, "no function", clSetEventCallback, user, CL_COMPLETE, NULL, NULL);
-    REFUSES(lab, CL_PROFILING_INFO_NOT_AVAILABLE, "a user event", clGetEventProfilingInfo, user, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
+    REFUSES(lab, CL_INVALID_OPERATION, "an event that is set", clSetUserEventStatus, user,
+            CL_COMPLETE);
+    REFUSES(lab, CL_INVALID_VALUE, "no function", clSetEventCallback, user, CL_COMPLETE, NULL,
+            NULL);
+    REFUSES(lab, CL_PROFILING_INFO_NOT_AVAILABLE, "a user event", clGetEventProfilingInfo, user,
+            CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
 
     cl_command_queue queue = lab_queue(lab, 0);
     cl_mem buffer = buffer_new(lab, 0);
     cl_event *write = lab_event(lab);
-    CALL(lab, clEnqueueWriteBuffer, queue, buffer, CL_FALSE, 0, 16, lasting_words(1), 0, NULL, write);
+    CALL(lab, clEnqueueWriteBuffer, queue, buffer, CL_FALSE, 0, 16, lasting_words(1), 0, NULL,
+         write);
     lab_wait(lab, queue, *write);
     REFUSES(lab, CL_INVALID_EVENT, "a command's event", clSetUserEventStatus, *write, CL_COMPLETE);
-    REFUSES(lab, CL_PROFILING_INFO_NOT_AVAILABLE, "a queue without profiling", clGetEventProfilingInfo, *write, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
+    REFUSES(lab, CL_PROFILING_INFO_NOT_AVAILABLE, "a queue without profiling",
+            clGetEventProfilingInfo, *write, CL_PROFILING_COMMAND_END, sizeof time, &time, NULL);
 }
 
-static void refuse_launch(Lab *lab, cl_int right, const char *mistake, cl_kernel kernel, cl_uint dimensions, size_t global, size_t local)
+static void refuse_launch(Lab *lab, cl_int right, const char *mistake, cl_kernel kernel,
+                          cl_uint dimensions, size_t global, size_t local)
 {
     const size_t globals[4] = {global, 1, 1, 1};
     const size_t locals[4] = {local, 1, 1, 1};
-    REFUSES(lab, right, mistake, clEnqueueNDRangeKernel, lab->queue, kernel, dimensions, NULL, globals, locals, NO_EVENTS);
+    REFUSES(lab, right, mistake, clEnqueueNDRangeKernel, lab->queue, kernel, dimensions, NULL,
+            globals, locals, NO_EVENTS);
 }
 
 static void launch_errors(Lab *lab)
@@ -172,26 +222,35 @@ static void launch_errors(Lab *lab)
     if (most_dimensions == 3)
         refuse_launch(lab, CL_INVALID_WORK_DIMENSION, "4 dimensions", advance, 4, 1, 1);
     if (lab->session->description->max_work_items[0] >= 2)
-        refuse_launch(lab, CL_INVALID_WORK_GROUP_SIZE, "3 work-items in groups of 2", advance, 1, 3, 2);
-    refuse_launch(lab, CL_INVALID_WORK_GROUP_SIZE, "another size than the required one", paired, 1, 2, 1);
+        refuse_launch(lab, CL_INVALID_WORK_GROUP_SIZE, "3 work-items in groups of 2", advance, 1, 3,
+                      2);
+    refuse_launch(lab, CL_INVALID_WORK_GROUP_SIZE, "another size than the required one", paired, 1,
+                  2, 1);
 }
 
 static void program_errors(Lab *lab)
 {
     const char *none = NULL;
     const unsigned char *junk = (const unsigned char *)lasting_words(1);
-    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "a null string", clCreateProgramWithSource, lab->context, 1, &none, NULL);
-    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "length 0", clCreateProgramWithBinary, lab->context, 1, &lab->device, &(size_t){0}, &junk, NULL);
+    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "a null string", clCreateProgramWithSource,
+                      lab->context, 1, &none, NULL);
+    REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "length 0", clCreateProgramWithBinary, lab->context, 1,
+                      &lab->device, &(size_t){0}, &junk, NULL);
     cl_program unbuilt = lab_program(lab, "kernel void k(global int *a) {}\n");
-    REFUSES_TO_CREATE(lab, CL_INVALID_PROGRAM_EXECUTABLE, "an unbuilt program", clCreateKernel, unbuilt, "k");
-    REFUSES(lab, CL_INVALID_VALUE, "a count but no devices", clBuildProgram, unbuilt, 1, NULL, "", NULL, NULL);
-    REFUSES(lab, CL_INVALID_VALUE, "data but no callback", clBuildProgram, unbuilt, 0, NULL, "", NULL, lab);
+    REFUSES_TO_CREATE(lab, CL_INVALID_PROGRAM_EXECUTABLE, "an unbuilt program", clCreateKernel,
+                      unbuilt, "k");
+    REFUSES(lab, CL_INVALID_VALUE, "a count but no devices", clBuildProgram, unbuilt, 1, NULL, "",
+            NULL, NULL);
+    REFUSES(lab, CL_INVALID_VALUE, "data but no callback", clBuildProgram, unbuilt, 0, NULL, "",
+            NULL, lab);
 
     cl_program built = lab_program(lab, embedded_text("kernels/probes/host.cl"));
     lab_build(lab, built, "");
-    REFUSES_TO_CREATE(lab, CL_INVALID_KERNEL_NAME, "an unknown name", clCreateKernel, built, "absent");
+    REFUSES_TO_CREATE(lab, CL_INVALID_KERNEL_NAME, "an unknown name", clCreateKernel, built,
+                      "absent");
     CREATE(lab, clCreateKernel, built, "advance");
-    REFUSES(lab, CL_INVALID_OPERATION, "a kernel attached", clBuildProgram, built, 0, NULL, "", NULL, NULL);
+    REFUSES(lab, CL_INVALID_OPERATION, "a kernel attached", clBuildProgram, built, 0, NULL, "",
+            NULL, NULL);
 }
 
 static void argument_errors(Lab *lab)
@@ -199,9 +258,12 @@ static void argument_errors(Lab *lab)
     cl_mem buffers[2] = {buffer_new(lab, 0)};
     cl_ulong value = 0;
     cl_kernel kernel = lab_kernel(lab, "host.cl", "advance", buffers[0]);
-    REFUSES(lab, CL_INVALID_ARG_INDEX, "an index past the last", clSetKernelArg, kernel, 2, sizeof(cl_uint), &value);
-    REFUSES(lab, CL_INVALID_ARG_SIZE, "8 bytes for a uint", clSetKernelArg, kernel, 1, sizeof value, &value);
-    REFUSES(lab, CL_INVALID_ARG_SIZE, "the wrong size for a buffer", clSetKernelArg, kernel, 0, sizeof buffers, buffers);
+    REFUSES(lab, CL_INVALID_ARG_INDEX, "an index past the last", clSetKernelArg, kernel, 2,
+            sizeof(cl_uint), &value);
+    REFUSES(lab, CL_INVALID_ARG_SIZE, "8 bytes for a uint", clSetKernelArg, kernel, 1, sizeof value,
+            &value);
+    REFUSES(lab, CL_INVALID_ARG_SIZE, "the wrong size for a buffer", clSetKernelArg, kernel, 0,
+            sizeof buffers, buffers);
 }
 
 static const char create_rule[] = "Creating Buffer Objects";

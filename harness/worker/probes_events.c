@@ -28,7 +28,8 @@ static cl_event enqueue_burst(Lab *lab, cl_command_queue queue, Words words)
 static void check_complete(Lab *lab, cl_event event, const char *after)
 {
     cl_int status = lab_status(lab, event);
-    lab_check(lab, status == CL_COMPLETE, "after %s an event's status is %d, not CL_COMPLETE", after, status);
+    lab_check(lab, status == CL_COMPLETE, "after %s an event's status is %d, not CL_COMPLETE",
+              after, status);
 }
 
 static void finish(Lab *lab)
@@ -48,7 +49,8 @@ static void finish(Lab *lab)
 static void poll_until_complete(Lab *lab, cl_event event, const char *after)
 {
     int64_t start = clock_now_ns();
-    while (lab_status(lab, event) > CL_COMPLETE && !lab->error && clock_since_ns(start) < LAB_PATIENCE_S * 1e9)
+    while (lab_status(lab, event) > CL_COMPLETE && !lab->error &&
+           clock_since_ns(start) < LAB_PATIENCE_S * 1e9)
         g_usleep(1000);
     check_complete(lab, event, after);
 }
@@ -94,7 +96,8 @@ static void wait_for_events(Lab *lab)
         words[i] = words_new(lab);
         got[i] = lasting_memory(LAB_BYTES);
         enqueue_burst(lab, queues[i], words[i]);
-        CALL(lab, clEnqueueReadBuffer, queues[i], words[i].buffer, CL_FALSE, 0, LAB_BYTES, got[i], 0, NULL, event);
+        CALL(lab, clEnqueueReadBuffer, queues[i], words[i].buffer, CL_FALSE, 0, LAB_BYTES, got[i],
+             0, NULL, event);
         events[i] = *event;
     }
     CALL(lab, clWaitForEvents, 2, events);
@@ -110,7 +113,8 @@ static void blocking_transfers(Lab *lab)
     Words words = words_new(lab);
     uint32_t *host = lasting_words(2);
     enqueue_burst(lab, lab->queue, words);
-    CALL(lab, clEnqueueWriteBuffer, lab->queue, words.buffer, CL_TRUE, 0, LAB_BYTES, host, 0, NULL, NULL);
+    CALL(lab, clEnqueueWriteBuffer, lab->queue, words.buffer, CL_TRUE, 0, LAB_BYTES, host, 0, NULL,
+         NULL);
     memset(host, 0, LAB_BYTES);
     words.model = lasting_words(2);
     enqueue_burst(lab, lab->queue, words);
@@ -131,7 +135,8 @@ static void *open_gate_later(void *pointer)
     Gate *gate = pointer;
     g_usleep(30000);
     if (gate->held)
-        clGetEventInfo(gate->held, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof gate->held_status, &gate->held_status, NULL);
+        clGetEventInfo(gate->held, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof gate->held_status,
+                       &gate->held_status, NULL);
     gate->code = clSetUserEventStatus(gate->event, gate->final_status);
     return NULL;
 }
@@ -150,15 +155,18 @@ static void pass_gate(Lab *lab, Gate gate, cl_command_queue first, cl_command_qu
     g_thread_join(thread);
     if (!lab->error)
         cl_ok(gate.code, "clSetUserEventStatus", &lab->error);
-    lab_check(lab, gate.held_status > CL_COMPLETE, "a command ended before an event that it must wait for");
+    lab_check(lab, gate.held_status > CL_COMPLETE,
+              "a command ended before an event that it must wait for");
 }
 
 static Gate gate_new(Lab *lab)
 {
-    return (Gate){.event = CREATE(lab, clCreateUserEvent, lab->context), .final_status = CL_COMPLETE};
+    return (Gate){.event = CREATE(lab, clCreateUserEvent, lab->context),
+                  .final_status = CL_COMPLETE};
 }
 
-static void check_held(Lab *lab, Gate gate, Words words, cl_command_queue first, cl_command_queue second)
+static void check_held(Lab *lab, Gate gate, Words words, cl_command_queue first,
+                       cl_command_queue second)
 {
     pass_gate(lab, gate, first, second);
     lab_wait(lab, second ? second : first, gate.held);
@@ -188,7 +196,8 @@ static void wait_list_across_queues(Lab *lab)
 /* Out of order where the device offers it, so that the queue alone holds nothing back. */
 static cl_command_queue loose_queue_new(Lab *lab)
 {
-    return lab_queue(lab, lab->session->description->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    return lab_queue(lab, lab->session->description->queue_properties &
+                              CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
 static void marker(Lab *lab)
@@ -235,15 +244,18 @@ static void event_callbacks(Lab *lab)
     gate.held = lab_advance(lab, lab->queue, words.buffer, words.model, gate.event);
     for (int i = 0; i < 2; i++)
         CALL(lab, clSetEventCallback, gate.held, CL_COMPLETE, note_completion, notices);
-    lab_check(lab, g_atomic_int_get(&notices->calls) == 0, "a callback came before its command ran");
+    lab_check(lab, g_atomic_int_get(&notices->calls) == 0,
+              "a callback came before its command ran");
     check_held(lab, gate, words, lab->queue, NULL);
     CALL(lab, clSetEventCallback, gate.held, CL_COMPLETE, note_completion, notices);
     lab_await(lab, &notices->calls, 3, "event callbacks");
-    lab_check(lab, g_atomic_int_get(&notices->wrong_statuses) == 0, "a callback was not given CL_COMPLETE");
+    lab_check(lab, g_atomic_int_get(&notices->wrong_statuses) == 0,
+              "a callback was not given CL_COMPLETE");
 }
 
 /* A command that waits for a failed event must not run. What any call does with its context
- * afterwards is left to the driver, so the probe has a context of its own, and never uses it again. */
+ * afterwards is left to the driver, so the probe has a context of its own, and never uses it again.
+ */
 static void failed_user_event(Lab *lab)
 {
     lab->abandoned = true;
@@ -253,10 +265,12 @@ static void failed_user_event(Lab *lab)
     uint32_t *host = lasting_words(2);
     Gate gate = gate_new(lab);
     gate.final_status = -1;
-    CALL(lab, clEnqueueReadBuffer, queue, words.buffer, CL_FALSE, 0, LAB_BYTES, host, 1, &gate.event, &gate.held);
+    CALL(lab, clEnqueueReadBuffer, queue, words.buffer, CL_FALSE, 0, LAB_BYTES, host, 1,
+         &gate.event, &gate.held);
     pass_gate(lab, gate, queue, NULL);
     g_usleep(50000);
-    lab_check(lab, memcmp(host, words.model, LAB_BYTES) != 0, "a read ran although the event that it waited for had failed");
+    lab_check(lab, memcmp(host, words.model, LAB_BYTES) != 0,
+              "a read ran although the event that it waited for had failed");
 }
 
 static const char flush_rule[] = "Flush and Finish";
@@ -268,7 +282,8 @@ const HostProbe event_host_probes[] = {
     {"flush", flush, .rule = flush_rule},
     {"release-queue", release_queue, .rule = flush_rule},
     {"wait-for-events", wait_for_events, .rule = event_rule},
-    {"blocking-transfers", blocking_transfers, .rule = "Reading, Writing and Copying Buffer Objects"},
+    {"blocking-transfers", blocking_transfers,
+     .rule = "Reading, Writing and Copying Buffer Objects"},
     {"user-event", user_event, .rule = event_rule},
     {"wait-list-across-queues", wait_list_across_queues, .rule = event_rule},
     {"marker", marker, marker_rule, .version = 12},

@@ -10,9 +10,11 @@ cl_mem lab_image(Lab *lab, cl_mem_object_type type, const size_t size[3], cl_mem
                  const size_t pitches[2], void *host)
 {
     if (!lab_has_version(lab, 12) && type == CL_MEM_OBJECT_IMAGE2D)
-        return CREATE(lab, clCreateImage2D, lab->context, flags, &word_format, size[0], size[1], pitches[0], host);
+        return CREATE(lab, clCreateImage2D, lab->context, flags, &word_format, size[0], size[1],
+                      pitches[0], host);
     if (!lab_has_version(lab, 12))
-        return CREATE(lab, clCreateImage3D, lab->context, flags, &word_format, size[0], size[1], size[2], pitches[0], pitches[1], host);
+        return CREATE(lab, clCreateImage3D, lab->context, flags, &word_format, size[0], size[1],
+                      size[2], pitches[0], pitches[1], host);
     cl_image_desc description = {
         .image_type = type,
         .image_width = size[0],
@@ -23,7 +25,8 @@ cl_mem lab_image(Lab *lab, cl_mem_object_type type, const size_t size[3], cl_mem
         .image_slice_pitch = pitches[1],
     };
     if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-        description.buffer = CREATE(lab, clCreateBuffer, lab->context, flags, size[0] * PIXEL, host);
+        description.buffer =
+            CREATE(lab, clCreateBuffer, lab->context, flags, size[0] * PIXEL, host);
         return CREATE(lab, clCreateImage, lab->context, 0, &word_format, &description, NULL);
     }
     return CREATE(lab, clCreateImage, lab->context, flags, &word_format, &description, host);
@@ -52,7 +55,8 @@ static Sample sample_new(Lab *lab, cl_mem_object_type type, uint64_t seed)
                      .model = lasting_words(seed)};
     sample.box.row_pitch = sample.size[0] * PIXEL;
     sample.box.slice_pitch = sample.size[1] * sample.box.row_pitch;
-    sample.image = lab_image(lab, type, sample.size, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, corner, sample.model);
+    sample.image = lab_image(lab, type, sample.size, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                             corner, sample.model);
     return sample;
 }
 
@@ -64,7 +68,8 @@ static size_t sample_bytes(const Sample *sample)
 static void compare_image(Lab *lab, const Sample *sample)
 {
     void *got = lasting_memory(LAB_BYTES);
-    CALL(lab, clEnqueueReadImage, lab->queue, sample->image, CL_TRUE, corner, sample->size, 0, 0, got, 0, NULL, NULL);
+    CALL(lab, clEnqueueReadImage, lab->queue, sample->image, CL_TRUE, corner, sample->size, 0, 0,
+         got, 0, NULL, NULL);
     g_autofree char *what = g_strdup_printf("an image of type 0x%x", sample->type);
     lab_compare(lab, what, got, sample->model, sample_bytes(sample));
 }
@@ -87,7 +92,8 @@ static void for_each_type(Lab *lab, void (*check)(Lab *, Sample))
 }
 
 /* The host's end of a transfer, with room after each row and slice. */
-static const Placement padded = {.row_pitch = 13 * (size_t)PIXEL, .slice_pitch = 13 * (size_t)PIXEL * 9};
+static const Placement padded = {.row_pitch = 13 * (size_t)PIXEL,
+                                 .slice_pitch = 13 * (size_t)PIXEL * 9};
 
 static size_t padded_slice_pitch(const Sample *sample)
 {
@@ -98,12 +104,14 @@ static void check_rectangles(Lab *lab, Sample s)
 {
     uint32_t *host = lasting_words(2);
     uint32_t *host_model = lasting_words(2);
-    CALL(lab, clEnqueueReadImage, lab->queue, s.image, CL_TRUE, s.box.origin, s.region, padded.row_pitch, padded_slice_pitch(&s), host, 0, NULL, NULL);
+    CALL(lab, clEnqueueReadImage, lab->queue, s.image, CL_TRUE, s.box.origin, s.region,
+         padded.row_pitch, padded_slice_pitch(&s), host, 0, NULL, NULL);
     box_copy(host_model, padded, s.model, s.box, s.region, PIXEL);
     lab_compare(lab, "the host's memory", host, host_model, LAB_BYTES);
 
     host = lasting_words(3);
-    CALL(lab, clEnqueueWriteImage, lab->queue, s.image, CL_FALSE, s.box.origin, s.region, padded.row_pitch, padded_slice_pitch(&s), host, 0, NULL, NULL);
+    CALL(lab, clEnqueueWriteImage, lab->queue, s.image, CL_FALSE, s.box.origin, s.region,
+         padded.row_pitch, padded_slice_pitch(&s), host, 0, NULL, NULL);
     box_copy(s.model, s.box, host, padded, s.region, PIXEL);
     compare_image(lab, &s);
 }
@@ -127,7 +135,8 @@ static void check_copy(Lab *lab, Sample s)
     source.box.origin[0] += 2;
     source.box.origin[1] -= 1;
     source.box.origin[2] *= 3;
-    CALL(lab, clEnqueueCopyImage, lab->queue, source.image, s.image, source.box.origin, s.box.origin, s.region, 0, NULL, NULL);
+    CALL(lab, clEnqueueCopyImage, lab->queue, source.image, s.image, source.box.origin,
+         s.box.origin, s.region, 0, NULL, NULL);
     box_copy(s.model, s.box, source.model, source.box, s.region, PIXEL);
     compare_image(lab, &s);
 }
@@ -137,12 +146,14 @@ static void check_buffer_copies(Lab *lab, Sample s)
     uint32_t *words = lasting_words(2);
     cl_mem buffer = lab_buffer(lab, words);
     Placement packed = {{9}, s.region[0] * PIXEL, s.region[0] * PIXEL * s.region[1]};
-    CALL(lab, clEnqueueCopyImageToBuffer, lab->queue, s.image, buffer, s.box.origin, s.region, packed.origin[0] * PIXEL, 0, NULL, NULL);
+    CALL(lab, clEnqueueCopyImageToBuffer, lab->queue, s.image, buffer, s.box.origin, s.region,
+         packed.origin[0] * PIXEL, 0, NULL, NULL);
     box_copy(words, packed, s.model, s.box, s.region, PIXEL);
     lab_compare_buffer(lab, "the buffer", buffer, words);
 
     packed.origin[0] = 501;
-    CALL(lab, clEnqueueCopyBufferToImage, lab->queue, buffer, s.image, packed.origin[0] * PIXEL, s.box.origin, s.region, 0, NULL, NULL);
+    CALL(lab, clEnqueueCopyBufferToImage, lab->queue, buffer, s.image, packed.origin[0] * PIXEL,
+         s.box.origin, s.region, 0, NULL, NULL);
     box_copy(s.model, s.box, words, packed, s.region, PIXEL);
     compare_image(lab, &s);
 }
@@ -153,7 +164,8 @@ static void check_fill(Lab *lab, Sample s)
     uint8_t row[LAB_BYTES];
     for (size_t i = 0; i < sizeof row; i++)
         row[i] = (uint8_t)color[i % 4];
-    CALL(lab, clEnqueueFillImage, lab->queue, s.image, color, s.box.origin, s.region, 0, NULL, NULL);
+    CALL(lab, clEnqueueFillImage, lab->queue, s.image, color, s.box.origin, s.region, 0, NULL,
+         NULL);
     box_copy(s.model, s.box, row, (Placement){0}, s.region, PIXEL);
     compare_image(lab, &s);
 }
@@ -161,7 +173,9 @@ static void check_fill(Lab *lab, Sample s)
 static void check_map(Lab *lab, Sample s)
 {
     Placement map = {0};
-    void *mapped = MAP(lab, clEnqueueMapImage, lab->queue, s.image, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, s.box.origin, s.region, &map.row_pitch, &map.slice_pitch, 0, NULL, NULL);
+    void *mapped =
+        MAP(lab, clEnqueueMapImage, lab->queue, s.image, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+            s.box.origin, s.region, &map.row_pitch, &map.slice_pitch, 0, NULL, NULL);
     if (!mapped)
         return;
     uint32_t *seen = g_memdup2(s.model, LAB_BYTES);
@@ -236,19 +250,23 @@ static void image_3d(Lab *lab)
 static void required_formats(Lab *lab)
 {
     static const cl_channel_type types[] = {
-        CL_UNORM_INT8, CL_UNORM_INT16, CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32, CL_UNSIGNED_INT8,
-        CL_UNSIGNED_INT16, CL_UNSIGNED_INT32, CL_HALF_FLOAT, CL_FLOAT};
+        CL_UNORM_INT8,    CL_UNORM_INT16,    CL_SIGNED_INT8,    CL_SIGNED_INT16, CL_SIGNED_INT32,
+        CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32, CL_HALF_FLOAT,   CL_FLOAT};
     static const cl_mem_flags uses[] = {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY};
     for (size_t use = 0; use < G_N_ELEMENTS(uses); use++) {
         cl_uint count = 0;
-        CALL(lab, clGetSupportedImageFormats, lab->context, uses[use], CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count);
+        CALL(lab, clGetSupportedImageFormats, lab->context, uses[use], CL_MEM_OBJECT_IMAGE2D, 0,
+             NULL, &count);
         g_autofree cl_image_format *formats = g_new0(cl_image_format, count + 1);
-        CALL(lab, clGetSupportedImageFormats, lab->context, uses[use], CL_MEM_OBJECT_IMAGE2D, count + 1, formats, NULL);
+        CALL(lab, clGetSupportedImageFormats, lab->context, uses[use], CL_MEM_OBJECT_IMAGE2D,
+             count + 1, formats, NULL);
         for (size_t type = 0; type < G_N_ELEMENTS(types); type++) {
             bool listed = false;
             for (cl_uint i = 0; i < count; i++)
-                listed |= formats[i].image_channel_order == CL_RGBA && formats[i].image_channel_data_type == types[type];
-            lab_check(lab, listed, "RGBA of type 0x%x is not listed for %s", types[type], use ? "writing" : "reading");
+                listed |= formats[i].image_channel_order == CL_RGBA &&
+                          formats[i].image_channel_data_type == types[type];
+            lab_check(lab, listed, "RGBA of type 0x%x is not listed for %s", types[type],
+                      use ? "writing" : "reading");
         }
     }
 }
@@ -260,7 +278,8 @@ const HostProbe image_host_probes[] = {
     {"image-rectangles", image_rectangles, move_rule, .needs_images = true},
     {"image-host-pitch", image_host_pitch, create_rule, .needs_images = true},
     {"image-copy", image_copy, move_rule, .needs_images = true},
-    {"image-buffer-copies", image_buffer_copies, "Copying Between Image and Buffer Objects", .needs_images = true},
+    {"image-buffer-copies", image_buffer_copies, "Copying Between Image and Buffer Objects",
+     .needs_images = true},
     {"image-fill", image_fill, "Filling Image Objects", 12, true},
     {"image-map", image_map, "Mapping Image Objects", .needs_images = true},
     {"image-1d", image_1d, create_rule, 12, true},
@@ -268,6 +287,7 @@ const HostProbe image_host_probes[] = {
     {"image-1d-array", image_1d_array, create_rule, 12, true},
     {"image-2d-array", image_2d_array, create_rule, 12, true},
     {"image-3d", image_3d, create_rule, .needs_images = true},
-    {"required-formats", required_formats, "Minimum List of Supported Image Formats", .needs_images = true},
+    {"required-formats", required_formats, "Minimum List of Supported Image Formats",
+     .needs_images = true},
     {0},
 };

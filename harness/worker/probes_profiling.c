@@ -27,8 +27,9 @@ static void check_order(Lab *lab, const char *command, cl_event event)
 {
     Stamps s = wait_for_stamps(lab, event);
     lab_check(lab, s.queued <= s.submitted && s.submitted <= s.started && s.started <= s.ended,
-              "a %s was submitted %.0f ns, started %.0f ns and ended %.0f ns after it was queued", command,
-              span_ns(s.queued, s.submitted), span_ns(s.queued, s.started), span_ns(s.queued, s.ended));
+              "a %s was submitted %.0f ns, started %.0f ns and ended %.0f ns after it was queued",
+              command, span_ns(s.queued, s.submitted), span_ns(s.queued, s.started),
+              span_ns(s.queued, s.ended));
 }
 
 static void profiling_order(Lab *lab)
@@ -38,9 +39,11 @@ static void profiling_order(Lab *lab)
     cl_mem other = lab_buffer(lab, model);
     cl_event *events[3] = {lab_event(lab), lab_event(lab), lab_event(lab)};
     check_order(lab, "launch", lab_advance(lab, lab->queue, buffer, model, NULL));
-    CALL(lab, clEnqueueWriteBuffer, lab->queue, buffer, CL_FALSE, 0, LAB_BYTES, model, 0, NULL, events[0]);
+    CALL(lab, clEnqueueWriteBuffer, lab->queue, buffer, CL_FALSE, 0, LAB_BYTES, model, 0, NULL,
+         events[0]);
     CALL(lab, clEnqueueCopyBuffer, lab->queue, buffer, other, 0, 0, LAB_BYTES, 0, NULL, events[1]);
-    CALL(lab, clEnqueueReadBuffer, lab->queue, other, CL_FALSE, 0, LAB_BYTES, lasting_words(2), 0, NULL, events[2]);
+    CALL(lab, clEnqueueReadBuffer, lab->queue, other, CL_FALSE, 0, LAB_BYTES, lasting_words(2), 0,
+         NULL, events[2]);
     check_order(lab, "write", *events[0]);
     check_order(lab, "copy", *events[1]);
     check_order(lab, "read", *events[2]);
@@ -65,8 +68,10 @@ static void profiling_clock(Lab *lab)
     double margin_ns = 0.1 * slept_ns + 2 * (double)lab->session->description->timer_resolution_ns;
     double gap_ns = span_ns(first.ended, second.started);
     double whole_ns = span_ns(first.started, second.ended);
-    lab_check(lab, gap_ns >= slept_ns - margin_ns, "the device counted %.0f ns across a sleep of %.0f ns", gap_ns, slept_ns);
-    lab_check(lab, whole_ns <= 1.1 * total_ns + margin_ns, "the device counted %.0f ns within the host's %.0f ns", whole_ns, total_ns);
+    lab_check(lab, gap_ns >= slept_ns - margin_ns,
+              "the device counted %.0f ns across a sleep of %.0f ns", gap_ns, slept_ns);
+    lab_check(lab, whole_ns <= 1.1 * total_ns + margin_ns,
+              "the device counted %.0f ns within the host's %.0f ns", whole_ns, total_ns);
 }
 
 /* A launch's own time must account for a fair part of what the host waited. A pause on a loaded
@@ -81,11 +86,13 @@ static void profiling_duration(Lab *lab)
     double host_ns = 0;
     double device_ns = 0;
     int in_step = 0;
-    for (size_t items = 1; items <= MOST_ITEMS && in_step < LONG_LAUNCHES && !lab->error; items *= 2) {
+    for (size_t items = 1; items <= MOST_ITEMS && in_step < LONG_LAUNCHES && !lab->error;
+         items *= 2) {
         double earlier_ns = host_ns;
         cl_event *event = lab_event(lab);
         int64_t start = clock_now_ns();
-        CALL(lab, clEnqueueNDRangeKernel, lab->queue, kernel, 1, NULL, &items, &(size_t){1}, 0, NULL, event);
+        CALL(lab, clEnqueueNDRangeKernel, lab->queue, kernel, 1, NULL, &items, &(size_t){1}, 0,
+             NULL, event);
         Stamps stamps = wait_for_stamps(lab, *event);
         host_ns = clock_since_ns(start);
         device_ns = span_ns(stamps.started, stamps.ended);
@@ -93,7 +100,8 @@ static void profiling_duration(Lab *lab)
             return;
         in_step = host_ns < long_ns ? 0 : in_step + (host_ns > 1.3 * earlier_ns);
     }
-    lab_check(lab, false, "the device counted %.0f ns for a launch that took the host %.0f ns", device_ns, host_ns);
+    lab_check(lab, false, "the device counted %.0f ns for a launch that took the host %.0f ns",
+              device_ns, host_ns);
 }
 
 static const char rule[] = "Profiling Operations on Memory Objects and Kernels";

@@ -45,7 +45,8 @@ static void binary_round_trip(Lab *lab)
     const unsigned char *binary = lasting_memory(size);
     QUERY(lab, binary, clGetProgramInfo, original, CL_PROGRAM_BINARIES);
     cl_int status = CL_INVALID_BINARY;
-    cl_program loaded = CREATE(lab, clCreateProgramWithBinary, lab->context, 1, &lab->device, &size, &binary, &status);
+    cl_program loaded = CREATE(lab, clCreateProgramWithBinary, lab->context, 1, &lab->device, &size,
+                               &binary, &status);
     lab_check(lab, status == CL_SUCCESS, "the binary's status is %s", cl_error_name(status));
     /* The driver must have taken a copy. */
     memset((void *)binary, 0, size);
@@ -78,7 +79,8 @@ static void include_directory(Lab *lab)
     static const char *const headers[] = {"#define FACTOR 04\n", "#define FACTOR 5\n"};
     g_autofree char *directory = g_dir_make_tmp("clvet-XXXXXX", NULL);
     if (!directory || strchr(directory, ' ')) {
-        fail(&lab->error, ERROR_UNSUPPORTED, "needs a temporary directory with no space in its path");
+        fail(&lab->error, ERROR_UNSUPPORTED,
+             "needs a temporary directory with no space in its path");
     } else {
         g_autofree char *path = g_build_filename(directory, "factor.h", NULL);
         g_autofree char *options = g_strdup_printf("-I %s", directory);
@@ -115,10 +117,12 @@ static void compile_and_link(Lab *lab)
     CALL(lab, clCompileProgram, callee, 1, &lab->device, "", 0, NULL, NULL, NULL, NULL);
     CALL(lab, clCompileProgram, caller, 1, &lab->device, "", 1, &header, &header_name, NULL, NULL);
     check_binary_type(lab, caller, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
-    cl_program library = CREATE(lab, clLinkProgram, lab->context, 1, &lab->device, "-create-library", 1, &callee, NULL, NULL);
+    cl_program library = CREATE(lab, clLinkProgram, lab->context, 1, &lab->device,
+                                "-create-library", 1, &callee, NULL, NULL);
     check_binary_type(lab, library, CL_PROGRAM_BINARY_TYPE_LIBRARY);
     const cl_program inputs[] = {caller, library};
-    cl_program program = CREATE(lab, clLinkProgram, lab->context, 1, &lab->device, "", 2, inputs, NULL, NULL);
+    cl_program program =
+        CREATE(lab, clLinkProgram, lab->context, 1, &lab->device, "", 2, inputs, NULL, NULL);
     check_binary_type(lab, program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
     lab_check_advance(lab, program, "the linked program");
 }
@@ -134,9 +138,11 @@ static void failed_build(Lab *lab)
 {
     cl_program program = lab_program(lab, ADVANCE_SOURCE);
     check_build_status(lab, program, CL_BUILD_NONE);
-    REFUSES(lab, CL_BUILD_PROGRAM_FAILURE, "an undeclared name", clBuildProgram, program, 1, &lab->device, "", NULL, NULL);
+    REFUSES(lab, CL_BUILD_PROGRAM_FAILURE, "an undeclared name", clBuildProgram, program, 1,
+            &lab->device, "", NULL, NULL);
     check_build_status(lab, program, CL_BUILD_ERROR);
-    REFUSES_TO_CREATE(lab, CL_INVALID_PROGRAM_EXECUTABLE, "a failed build", clCreateKernel, program, "advance");
+    REFUSES_TO_CREATE(lab, CL_INVALID_PROGRAM_EXECUTABLE, "a failed build", clCreateKernel, program,
+                      "advance");
     lab_build(lab, program, "-D FACTOR=5");
     check_build_status(lab, program, CL_BUILD_SUCCESS);
     lab_check_advance(lab, program, "a build after a failed one");
@@ -153,7 +159,10 @@ static void build_callback(Lab *lab)
     cl_program program = lab_program(lab, ADVANCE_SOURCE);
     CALL(lab, clBuildProgram, program, 1, &lab->device, "-D FACTOR=5", count_call, calls);
     cl_build_status status = CL_BUILD_IN_PROGRESS;
-    while (g_atomic_int_get(calls) == 0 && QUERY(lab, status, clGetProgramBuildInfo, program, lab->device, CL_PROGRAM_BUILD_STATUS) && status == CL_BUILD_IN_PROGRESS)
+    while (
+        g_atomic_int_get(calls) == 0 &&
+        QUERY(lab, status, clGetProgramBuildInfo, program, lab->device, CL_PROGRAM_BUILD_STATUS) &&
+        status == CL_BUILD_IN_PROGRESS)
         g_usleep(1000);
     lab_await(lab, calls, 1, "the build's callback");
     lab_check_advance(lab, program, "the program");
@@ -167,7 +176,8 @@ const HostProbe program_host_probes[] = {
     {"source-strings", source_strings, .rule = create_rule},
     {"rebuild", rebuild, .rule = build_rule},
     {"include-directory", include_directory, .rule = "Preprocessor Options"},
-    {"compile-and-link", compile_and_link, "Separate Compilation and Linking of Programs", .version = 12},
+    {"compile-and-link", compile_and_link, "Separate Compilation and Linking of Programs",
+     .version = 12},
     {"failed-build", failed_build, .rule = build_rule},
     {"build-callback", build_callback, .rule = build_rule},
     {0},

@@ -16,7 +16,8 @@ typedef struct {
 } Answer;
 
 /* `query` is a call's arguments as text, and ends with the name of what was asked. */
-static void judge_answer(Lab *lab, const char *query, const Answer *got, const void *right, size_t size, bool is_text)
+static void judge_answer(Lab *lab, const char *query, const Answer *got, const void *right,
+                         size_t size, bool is_text)
 {
     const char *name = strrchr(query, ' ') + 1;
     Answer wanted = {0};
@@ -29,14 +30,16 @@ static void judge_answer(Lab *lab, const char *query, const Answer *got, const v
     else if (got->size != size)
         lab_check(lab, false, "%s has %zu bytes, not %zu", name, got->size, size);
     else
-        lab_check(lab, same, "%s is %#llx, not %#llx", name, (unsigned long long)got->wide, (unsigned long long)wanted.wide);
+        lab_check(lab, same, "%s is %#llx, not %#llx", name, (unsigned long long)got->wide,
+                  (unsigned long long)wanted.wide);
 }
 
 #define ASK(lab, right, right_size, is_text, function, ...) \
     do { \
         Answer answer = {0}; \
         if (!(lab)->error) \
-            answer.code = function(__VA_ARGS__, (is_text) ? sizeof answer.text - 1 : (right_size), answer.text, &answer.size); \
+            answer.code = function(__VA_ARGS__, (is_text) ? sizeof answer.text - 1 : (right_size), \
+                                   answer.text, &answer.size); \
         judge_answer(lab, #__VA_ARGS__, &answer, right, right_size, is_text); \
     } while (0)
 
@@ -61,13 +64,16 @@ static void buffer_queries(Lab *lab)
     ANSWERS(lab, size_t, origin, clGetMemObjectInfo, child, CL_MEM_OFFSET);
     ANSWERS(lab, void *, host + origin, clGetMemObjectInfo, child, CL_MEM_HOST_PTR);
     ANSWERS(lab, cl_mem, buffer, clGetMemObjectInfo, child, CL_MEM_ASSOCIATED_MEMOBJECT);
-    REFUSES(lab, CL_INVALID_VALUE, "too little room", clGetMemObjectInfo, buffer, CL_MEM_SIZE, 1, &(size_t){0}, NULL);
-    REFUSES(lab, CL_INVALID_VALUE, "an unknown name", clGetMemObjectInfo, buffer, 1, 0, NULL, &(size_t){0});
+    REFUSES(lab, CL_INVALID_VALUE, "too little room", clGetMemObjectInfo, buffer, CL_MEM_SIZE, 1,
+            &(size_t){0}, NULL);
+    REFUSES(lab, CL_INVALID_VALUE, "an unknown name", clGetMemObjectInfo, buffer, 1, 0, NULL,
+            &(size_t){0});
 }
 
 static void image_queries(Lab *lab)
 {
-    cl_mem image = lab_image(lab, CL_MEM_OBJECT_IMAGE2D, (size_t[]){7, 5, 1}, 0, (size_t[2]){0}, NULL);
+    cl_mem image =
+        lab_image(lab, CL_MEM_OBJECT_IMAGE2D, (size_t[]){7, 5, 1}, 0, (size_t[2]){0}, NULL);
     ANSWERS(lab, cl_mem_object_type, CL_MEM_OBJECT_IMAGE2D, clGetMemObjectInfo, image, CL_MEM_TYPE);
     ASK(lab, &word_format, sizeof word_format, false, clGetImageInfo, image, CL_IMAGE_FORMAT);
     ANSWERS(lab, size_t, 4, clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
@@ -77,10 +83,13 @@ static void image_queries(Lab *lab)
     ANSWERS(lab, size_t, 0, clGetImageInfo, image, CL_IMAGE_SLICE_PITCH);
     if (lab_has_version(lab, 12))
         ANSWERS(lab, size_t, 0, clGetImageInfo, image, CL_IMAGE_ARRAY_SIZE);
-    cl_sampler sampler = CREATE(lab, clCreateSampler, lab->context, CL_TRUE, CL_ADDRESS_REPEAT, CL_FILTER_LINEAR);
+    cl_sampler sampler =
+        CREATE(lab, clCreateSampler, lab->context, CL_TRUE, CL_ADDRESS_REPEAT, CL_FILTER_LINEAR);
     ANSWERS(lab, cl_bool, CL_TRUE, clGetSamplerInfo, sampler, CL_SAMPLER_NORMALIZED_COORDS);
-    ANSWERS(lab, cl_addressing_mode, CL_ADDRESS_REPEAT, clGetSamplerInfo, sampler, CL_SAMPLER_ADDRESSING_MODE);
-    ANSWERS(lab, cl_filter_mode, CL_FILTER_LINEAR, clGetSamplerInfo, sampler, CL_SAMPLER_FILTER_MODE);
+    ANSWERS(lab, cl_addressing_mode, CL_ADDRESS_REPEAT, clGetSamplerInfo, sampler,
+            CL_SAMPLER_ADDRESSING_MODE);
+    ANSWERS(lab, cl_filter_mode, CL_FILTER_LINEAR, clGetSamplerInfo, sampler,
+            CL_SAMPLER_FILTER_MODE);
 }
 
 static void queue_queries(Lab *lab)
@@ -89,7 +98,8 @@ static void queue_queries(Lab *lab)
     ANSWERS(lab, cl_device_id, lab->device, clGetContextInfo, lab->context, CL_CONTEXT_DEVICES);
     ANSWERS(lab, cl_context, lab->context, clGetCommandQueueInfo, lab->queue, CL_QUEUE_CONTEXT);
     ANSWERS(lab, cl_device_id, lab->device, clGetCommandQueueInfo, lab->queue, CL_QUEUE_DEVICE);
-    ANSWERS(lab, cl_command_queue_properties, CL_QUEUE_PROFILING_ENABLE, clGetCommandQueueInfo, lab->queue, CL_QUEUE_PROPERTIES);
+    ANSWERS(lab, cl_command_queue_properties, CL_QUEUE_PROFILING_ENABLE, clGetCommandQueueInfo,
+            lab->queue, CL_QUEUE_PROPERTIES);
 }
 
 static void event_queries(Lab *lab)
@@ -99,8 +109,10 @@ static void event_queries(Lab *lab)
     cl_event launch = lab_advance(lab, lab->queue, buffer, model, NULL);
     cl_event *read = lab_event(lab);
     CALL(lab, clEnqueueReadBuffer, lab->queue, buffer, CL_TRUE, 0, LAB_BYTES, model, 0, NULL, read);
-    ANSWERS(lab, cl_command_type, CL_COMMAND_NDRANGE_KERNEL, clGetEventInfo, launch, CL_EVENT_COMMAND_TYPE);
-    ANSWERS(lab, cl_command_type, CL_COMMAND_READ_BUFFER, clGetEventInfo, *read, CL_EVENT_COMMAND_TYPE);
+    ANSWERS(lab, cl_command_type, CL_COMMAND_NDRANGE_KERNEL, clGetEventInfo, launch,
+            CL_EVENT_COMMAND_TYPE);
+    ANSWERS(lab, cl_command_type, CL_COMMAND_READ_BUFFER, clGetEventInfo, *read,
+            CL_EVENT_COMMAND_TYPE);
     ANSWERS(lab, cl_command_queue, lab->queue, clGetEventInfo, launch, CL_EVENT_COMMAND_QUEUE);
     ANSWERS(lab, cl_context, lab->context, clGetEventInfo, launch, CL_EVENT_CONTEXT);
     cl_event user = CREATE(lab, clCreateUserEvent, lab->context);
@@ -137,11 +149,14 @@ static void kernel_queries(Lab *lab)
     ANSWERS_TEXT(lab, "advance", clGetKernelInfo, plain, CL_KERNEL_FUNCTION_NAME);
     ANSWERS(lab, cl_uint, 2, clGetKernelInfo, plain, CL_KERNEL_NUM_ARGS);
     ANSWERS(lab, cl_context, lab->context, clGetKernelInfo, plain, CL_KERNEL_CONTEXT);
-    ASK(lab, none, sizeof none, false, clGetKernelWorkGroupInfo, plain, lab->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
-    ASK(lab, required, sizeof required, false, clGetKernelWorkGroupInfo, paired, lab->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    ASK(lab, none, sizeof none, false, clGetKernelWorkGroupInfo, plain, lab->device,
+        CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    ASK(lab, required, sizeof required, false, clGetKernelWorkGroupInfo, paired, lab->device,
+        CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     size_t limit = 0;
     QUERY(lab, limit, clGetKernelWorkGroupInfo, plain, lab->device, CL_KERNEL_WORK_GROUP_SIZE);
-    lab_check(lab, limit >= 1 && limit <= lab->session->description->max_work_group, "CL_KERNEL_WORK_GROUP_SIZE is %zu, which the device cannot run", limit);
+    lab_check(lab, limit >= 1 && limit <= lab->session->description->max_work_group,
+              "CL_KERNEL_WORK_GROUP_SIZE is %zu, which the device cannot run", limit);
 }
 
 /* Attributes come back as declared. Spaces within one are forgiven, and so are others beside. */
@@ -154,13 +169,17 @@ static void kernel_attributes(Lab *lab)
     g_autoptr(GString) bare = g_string_new(text);
     g_string_replace(bare, " ", "", 0);
     for (size_t i = 0; i < G_N_ELEMENTS(declared); i++)
-        lab_check(lab, strstr(bare->str, declared[i]), "CL_KERNEL_ATTRIBUTES is \"%s\", without %s", text, declared[i]);
-    lab_check(lab, !strstr(text, "__attribute__"), "CL_KERNEL_ATTRIBUTES is \"%s\", not what was inside __attribute__((...))", text);
+        lab_check(lab, strstr(bare->str, declared[i]), "CL_KERNEL_ATTRIBUTES is \"%s\", without %s",
+                  text, declared[i]);
+    lab_check(lab, !strstr(text, "__attribute__"),
+              "CL_KERNEL_ATTRIBUTES is \"%s\", not what was inside __attribute__((...))", text);
 }
 
 static void argument_queries(Lab *lab)
 {
-    cl_program program = lab_program(lab, "kernel void k(global const float4 *restrict a, local volatile int *b, constant char *c, unsigned int d) {}\n");
+    cl_program program =
+        lab_program(lab, "kernel void k(global const float4 *restrict a, local volatile int *b, "
+                         "constant char *c, unsigned int d) {}\n");
     lab_build(lab, program, "-cl-kernel-arg-info");
     cl_kernel k = CREATE(lab, clCreateKernel, program, "k");
     static const struct {
@@ -168,7 +187,8 @@ static void argument_queries(Lab *lab)
         cl_kernel_arg_address_qualifier space;
         cl_kernel_arg_type_qualifier qualifiers;
     } right[] = {
-        {"a", "float4*", CL_KERNEL_ARG_ADDRESS_GLOBAL, CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT},
+        {"a", "float4*", CL_KERNEL_ARG_ADDRESS_GLOBAL,
+         CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT},
         {"b", "int*", CL_KERNEL_ARG_ADDRESS_LOCAL, CL_KERNEL_ARG_TYPE_VOLATILE},
         {"c", "char*", CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_TYPE_CONST},
         {"d", "uint", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_TYPE_NONE},
@@ -176,9 +196,12 @@ static void argument_queries(Lab *lab)
     for (cl_uint i = 0; i < G_N_ELEMENTS(right); i++) {
         ANSWERS_TEXT(lab, right[i].name, clGetKernelArgInfo, k, i, CL_KERNEL_ARG_NAME);
         ANSWERS_TEXT(lab, right[i].type, clGetKernelArgInfo, k, i, CL_KERNEL_ARG_TYPE_NAME);
-        ANSWERS(lab, cl_uint, right[i].space, clGetKernelArgInfo, k, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-        ANSWERS(lab, cl_bitfield, right[i].qualifiers, clGetKernelArgInfo, k, i, CL_KERNEL_ARG_TYPE_QUALIFIER);
-        ANSWERS(lab, cl_uint, CL_KERNEL_ARG_ACCESS_NONE, clGetKernelArgInfo, k, i, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+        ANSWERS(lab, cl_uint, right[i].space, clGetKernelArgInfo, k, i,
+                CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+        ANSWERS(lab, cl_bitfield, right[i].qualifiers, clGetKernelArgInfo, k, i,
+                CL_KERNEL_ARG_TYPE_QUALIFIER);
+        ANSWERS(lab, cl_uint, CL_KERNEL_ARG_ACCESS_NONE, clGetKernelArgInfo, k, i,
+                CL_KERNEL_ARG_ACCESS_QUALIFIER);
     }
 }
 
@@ -196,18 +219,24 @@ static void device_minimums(Lab *lab)
         {"CL_DEVICE_MEM_BASE_ADDR_ALIGN", device->alignment_bits, 1024},
         {"CL_DEVICE_MAX_MEM_ALLOC_SIZE", device->max_allocation, 32 << 20},
     };
-    if (!lab_needs(lab, !device_is_embedded(device) && device->type != DEVICE_OTHER, "the full profile"))
+    if (!lab_needs(lab, !device_is_embedded(device) && device->type != DEVICE_OTHER,
+                   "the full profile"))
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
-        lab_check(lab, limits[i].value >= limits[i].least, "%s is %" G_GUINT64_FORMAT ", below %" G_GUINT64_FORMAT, limits[i].name, limits[i].value, limits[i].least);
+        lab_check(lab, limits[i].value >= limits[i].least,
+                  "%s is %" G_GUINT64_FORMAT ", below %" G_GUINT64_FORMAT, limits[i].name,
+                  limits[i].value, limits[i].least);
     cl_device_fp_config floats = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
-    lab_check(lab, (device->float_config & floats) == floats, "CL_DEVICE_SINGLE_FP_CONFIG lacks rounding to nearest, or infinity and NaN");
-    lab_check(lab, device_lists(device->extensions, "cl_khr_fp64") == (device->double_config != 0), "cl_khr_fp64 and CL_DEVICE_DOUBLE_FP_CONFIG disagree");
+    lab_check(lab, (device->float_config & floats) == floats,
+              "CL_DEVICE_SINGLE_FP_CONFIG lacks rounding to nearest, or infinity and NaN");
+    lab_check(lab, device_lists(device->extensions, "cl_khr_fp64") == (device->double_config != 0),
+              "cl_khr_fp64 and CL_DEVICE_DOUBLE_FP_CONFIG disagree");
 }
 
 const HostProbe query_host_probes[] = {
     {"buffer-queries", buffer_queries, .rule = "Memory Object Queries"},
-    {"image-queries", image_queries, "Image Object Queries; Sampler Object Queries", .needs_images = true},
+    {"image-queries", image_queries, "Image Object Queries; Sampler Object Queries",
+     .needs_images = true},
     {"queue-queries", queue_queries, .rule = "Contexts; Command-Queues"},
     {"event-queries", event_queries, .rule = "Event Objects"},
     {"program-queries", program_queries, .rule = "Program Object Queries"},

@@ -8,6 +8,7 @@
 typedef struct {
     cl_program program;
     double build_ns;
+    GError *failure; /* Instead of a program. */
 } Built;
 
 /* Goes to the worker's output, whose tail is kept with a failure. */
@@ -46,6 +47,18 @@ static char *build_log(const Session *session, cl_program program)
     return g_strstrip(log);
 }
 
+bool session_build_program(const Session *session, cl_program program, const char *options,
+                           GError **error)
+{
+    cl_int code = clBuildProgram(program, 1, &session->device, options, NULL, NULL);
+    if (code == CL_SUCCESS)
+        return true;
+    g_autofree char *log = build_log(session, program);
+    g_autofree char *valid = g_utf8_make_valid(log, -1);
+    return fail(error, ERROR_BUILD, "clBuildProgram failed with %s (%d)\n%s", cl_error_name(code),
+                code, valid);
+}
+
 static cl_program build(const Session *session, const char *source, const char *options,
                         GError **error)
 {
@@ -53,13 +66,8 @@ static cl_program build(const Session *session, const char *source, const char *
     cl_program program = clCreateProgramWithSource(session->context, 1, &source, NULL, &code);
     if (!cl_ok(code, "clCreateProgramWithSource", error))
         return NULL;
-    code = clBuildProgram(program, 1, &session->device, options, NULL, NULL);
-    if (code == CL_SUCCESS)
+    if (session_build_program(session, program, options, error))
         return program;
-    g_autofree char *log = build_log(session, program);
-    g_autofree char *valid = g_utf8_make_valid(log, -1);
-    fail(error, ERROR_BUILD, "clBuildProgram failed with %s (%d)\n%s", cl_error_name(code), code,
-         valid);
     clReleaseProgram(program);
     return NULL;
 }
@@ -71,13 +79,14 @@ cl_program session_build(Session *session, const char *source, const char *optio
     Built *built = g_hash_table_lookup(session->programs, key);
     if (!built) {
         int64_t start = clock_now_ns();
-        cl_program program = build(session, source, options, error);
-        if (!program)
-            return NULL;
+        GError *failure = NULL;
+        cl_program program = build(session, source, options, &failure);
         built = g_new(Built, 1);
-        *built = (Built){program, clock_since_ns(start)};
+        *built = (Built){program, clock_since_ns(start), failure};
         g_hash_table_insert(session->programs, g_steal_pointer(&key), built);
     }
+    if (built->failure)
+        g_propagate_error(error, g_error_copy(built->failure));
     if (build_ns)
         *build_ns = built->build_ns;
     return built->program;

@@ -12,9 +12,7 @@
 #define JOIN(a, b) PASTE(a, b)
 #define ATOMIC(name) JOIN(PREFIX, name)
 #define APPLY JOIN(KERNEL, _apply)
-#define ALONE JOIN(KERNEL, _alone)
 #define CONTEND JOIN(KERNEL, _contend)
-#define FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 enum { ADD, SUB, INC, DEC, XCHG, CMPXCHG, MIN, MAX, AND, OR, XOR };
 enum { CELLS = 16 };
 
@@ -87,8 +85,12 @@ TYPE APPLY(uint operation, volatile SPACE TYPE *cell, TYPE operand, TYPE guess, 
 }
 
 /* Each work-item has a cell to itself, and stores the old value and the cell's new one. */
-void ALONE(global TYPE *out, global const TYPE *in, uint operation, volatile SPACE TYPE *cell)
+kernel void JOIN(KERNEL, _alone)(global TYPE *out, global const TYPE *in, uint operation,
+                                 SPACE TYPE *cells)
 {
+    if (ID >= ITEMS)
+        return;
+    volatile SPACE TYPE *cell = cells + (IS_LOCAL ? LOCAL_ID : ID);
     TYPE first = in[2 * ID], now;
     *cell = first;
     out[2 * ID] = APPLY(operation, cell, in[2 * ID + 1], first + ID % 2, &now);
@@ -114,23 +116,22 @@ UNSIGNED CONTEND(uint operation, uint rounds, volatile SPACE TYPE *cells)
     return changes;
 }
 
-/* With no rounds, there is no contention. Otherwise the cells start as `in`, and each work-item
- * stores its changes for tally(). Local cells end with their group, which settles their account. */
-kernel void KERNEL(global TYPE *out, global const TYPE *in, uint operation, uint rounds,
-                   SPACE TYPE *cells)
+/* The cells start as `in`, and each work-item stores its changes for the tally. Local cells end
+ * with their group, so its first work-item settles their account. */
+kernel void JOIN(KERNEL, _together)(global UNSIGNED *out, global const TYPE *in, uint operation,
+                                    uint rounds, SPACE TYPE *cells)
 {
-    if (rounds == 0) {
-        if (ID < ITEMS)
-            ALONE(out, in, operation, cells + (IS_LOCAL ? LOCAL_ID : ID));
-        return;
-    }
-    for (uint i = 0; IS_LOCAL && LOCAL_ID == 0 && i < CELLS; i++)
+#if IS_LOCAL
+    for (uint i = LOCAL_ID; i < CELLS; i += GROUP_SIZE)
         cells[i] = in[i];
-    barrier(FENCES);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
     UNSIGNED changes = ID < ITEMS ? CONTEND(operation, rounds, cells) : 0;
-    barrier(FENCES);
-    for (uint i = 0; IS_LOCAL && LOCAL_ID == 0 && i < CELLS; i++)
-        changes -= (UNSIGNED)cells[i] - (UNSIGNED)in[i];
+#if IS_LOCAL
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = 0; i < CELLS; i++)
+        changes -= LOCAL_ID == 0 ? (UNSIGNED)cells[i] - (UNSIGNED)in[i] : 0;
+#endif
     if (ID < ITEMS)
         out[ID] = changes;
 }

@@ -208,6 +208,26 @@ kernel void barrier_before_divergence(RING_BUFFERS)
     FINISH;
 }
 
+//// barrier_shared_tail
+/* A path with barriers and one without end alike, in a store that only some work-items make. A
+ * compiler that merges the two endings must still let each work-item decide for itself. */
+kernel void barrier_shared_tail(RING_BUFFERS)
+{
+    uint x = WORD;
+    bool stores = ID < ITEMS && x % 2;
+    ANSWER(x);
+    if (HIDDEN(0)) {
+        if (stores)
+            out[ID] = 0;
+        return;
+    }
+    SEND;
+    x = stir(ring[LOCAL_ID]);
+    SYNC;
+    if (stores)
+        out[ID] = x;
+}
+
 //// barrier_local_exit
 /* The loop's condition is uniform, but comes from memory that one work-item wrote. */
 kernel void barrier_local_exit(RING_BUFFERS)

@@ -19,6 +19,7 @@ kernel void spin(global uint *words)
 }
 
 /* Only asked about, and wrongly launched. */
-kernel __attribute__((reqd_work_group_size(2, 1, 1))) __attribute__((vec_type_hint(uint))) void paired(global uint *words)
+kernel __attribute__((reqd_work_group_size(2, 1, 1))) __attribute__((vec_type_hint(uint))) void
+paired(global uint *words)
 {
 }

@@ -23,21 +23,24 @@ kernel void copy_1d(global uchar4 *words, read_only image1d_t from, write_only i
     write_imageui(to, X, color);
 }
 
-kernel void copy_1d_buffer(global uchar4 *words, read_only image1d_buffer_t from, write_only image1d_buffer_t to)
+kernel void copy_1d_buffer(global uchar4 *words, read_only image1d_buffer_t from,
+                           write_only image1d_buffer_t to)
 {
     uint4 color = read_imageui(from, X);
     STORE(color);
     write_imageui(to, X, color);
 }
 
-kernel void copy_1d_array(global uchar4 *words, read_only image1d_array_t from, write_only image1d_array_t to)
+kernel void copy_1d_array(global uchar4 *words, read_only image1d_array_t from,
+                          write_only image1d_array_t to)
 {
     uint4 color = read_imageui(from, exact, (int2)(X, Y));
     STORE(color);
     write_imageui(to, (int2)(X, Y), color);
 }
 
-kernel void copy_2d_array(global uchar4 *words, read_only image2d_array_t from, write_only image2d_array_t to)
+kernel void copy_2d_array(global uchar4 *words, read_only image2d_array_t from,
+                          write_only image2d_array_t to)
 {
     uint4 color = read_imageui(from, exact, (int4)(X, Y, Z, 0));
     STORE(color);

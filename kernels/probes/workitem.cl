@@ -19,7 +19,7 @@ kernel void KERNEL(PARAMETERS)
     record(out, range, 0, FUNCTION(0));
     record(out, range, 1, FUNCTION(1));
     record(out, range, 2, FUNCTION(2));
-    record(out, range, 3, FUNCTION(3));
+    record(out, range, 3, get_work_dim());
 }
 
 //// loop
@@ -34,6 +34,14 @@ kernel void KERNEL(PARAMETERS)
 kernel void KERNEL(PARAMETERS)
 {
     for (int slot = 0; slot < 4; slot++)
+        record(out, range, slot, FUNCTION(dimensions[slot]));
+}
+
+//// beyond
+kernel void KERNEL(PARAMETERS)
+{
+    record(out, range, 0, FUNCTION(3));
+    for (int slot = 1; slot < 4; slot++)
         record(out, range, slot, FUNCTION(dimensions[slot]));
 }
 
