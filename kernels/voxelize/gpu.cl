@@ -11,10 +11,11 @@ typedef struct {
     uint item, part;
 } Task;
 
-typedef struct {
-    uint count; /* Those past the capacity are counted, but done at once. */
-    Task task[];
-} Tasks;
+/* A list is a count, then the tasks. Those past its capacity are counted, but done at once. */
+INLINE global Task *task_at(global uint *list, uint slot)
+{
+    return (global Task *)(list + 1) + slot;
+}
 
 INLINE uint count_rows(const Triangle *t)
 {
@@ -40,14 +41,14 @@ INLINE void mark_rows(const Slab *slab, const Triangle *t, uint first, uint end,
     }
 }
 
-kernel void clear_grid_and_tasks(global uint *grid, uint words, global Tasks *tasks)
+kernel void clear_grid_and_tasks(global uint *grid, uint words, global uint *tasks)
 {
     clear_four_words(grid, words);
     if (get_global_id(0) == 0)
-        tasks->count = 0;
+        *tasks = 0;
 }
 
-kernel void mark_small(BATCH_PARAMETERS, global Tasks *tasks, uint capacity)
+kernel void mark_small(BATCH_PARAMETERS, global uint *tasks, uint capacity)
 {
     Slab slab;
     set_up_slab(SLAB_ARGUMENTS, &slab);
@@ -61,10 +62,10 @@ kernel void mark_small(BATCH_PARAMETERS, global Tasks *tasks, uint capacity)
     if (rows > SMALL_ROWS) {
         uint part_rows = rows_per_part(&t);
         uint parts = (rows + part_rows - 1) / part_rows;
-        uint slot = atomic_add(&tasks->count, parts);
+        uint slot = atomic_add(tasks, parts);
         for (uint part = 0; part < parts && slot < capacity; part++, slot++) {
-            tasks->task[slot].item = item;
-            tasks->task[slot].part = part;
+            task_at(tasks, slot)->item = item;
+            task_at(tasks, slot)->part = part;
             listed += part_rows;
         }
     }
@@ -74,13 +75,13 @@ kernel void mark_small(BATCH_PARAMETERS, global Tasks *tasks, uint capacity)
     }
 }
 
-kernel void mark_large(BATCH_PARAMETERS, global const Tasks *tasks, uint capacity)
+kernel void mark_large(BATCH_PARAMETERS, global uint *tasks, uint capacity)
 {
     Slab slab;
     set_up_slab(SLAB_ARGUMENTS, &slab);
-    uint places = min(tasks->count, capacity) * TEAM;
+    uint places = min(*tasks, capacity) * TEAM;
     for (uint place = get_global_id(0); place < places; place += get_global_size(0)) {
-        global const Task *task = &tasks->task[place / TEAM];
+        global const Task *task = task_at(tasks, place / TEAM);
         Triangle t;
         load_from_batch(&slab, batch, meshes, task->item, &t);
         set_up_tests(&t);
