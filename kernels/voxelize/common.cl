@@ -85,7 +85,7 @@ INLINE void set_up_edge(int4 from, int4 to, int4 low, int4 inward, Edge *edge)
     edge->a = a;
     edge->b = b;
     edge->c = (-(a * steps + b * steps.yzxw) >> STEP_BITS) - (a * cells + b * cells.yzxw) +
-              max(a, 0) + max(b, 0);
+              max(a, (int4)0) + max(b, (int4)0);
 }
 
 /* Sets the tests of a loaded triangle. Without area, its plane test always passes and its edges

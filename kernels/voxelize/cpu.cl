@@ -40,8 +40,8 @@ INLINE bool suits_blocks(const Triangle *t)
  * of the box repeat its last row. */
 INLINE void mark_block(const Slab *slab, const Triangle *t, int y0, int z0)
 {
-    int16 y = min(y0 + (int16)(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3), t->last.y);
-    int16 z = min(z0 + (int16)(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3), t->last.z);
+    int16 y = min(y0 + (int16)(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3), (int16)t->last.y);
+    int16 z = min(z0 + (int16)(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3), (int16)t->last.z);
     int16 seen = SEEN_ALONG_X(t, y, z) >= 0;
     if (!or_lanes(seen))
         return;
@@ -109,8 +109,8 @@ kernel void mark_slices(BATCH_PARAMETERS, global const int *layers, int slice_la
     slab.high.z = min(slab.high.z, slab.low.z + slice_layers - 1);
 
     global uint *slice = grid + (slab.low.z - slab.grid_layer) * slab.layer_words;
-    size_t words = (slab.high.z - slab.low.z + 1) * slab.layer_words;
-    for (size_t i = 0; i < words; i++)
+    int words = (slab.high.z - slab.low.z + 1) * slab.layer_words;
+    for (int i = 0; i < words; i++)
         slice[i] = 0;
 
     uint count = batch[meshes].first;
