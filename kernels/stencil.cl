@@ -30,7 +30,6 @@ __kernel void stencil_plain(__global const float *controls, __global float *resu
 
 #define PASTE(name, width) name##width
 #define WITH_WIDTH(name, width) PASTE(name, width)
-#define store_lanes WITH_WIDTH(vstore, LANES)
 typedef WITH_WIDTH(float, LANES) Lanes;
 
 /* As in harness/workloads/stencil_layout.h. */
@@ -70,10 +69,13 @@ stencil_tuned(__global const float *controls, __global float *results, uint offs
             sums[k] += weight * control[k];
     }
 
-    float by_lane[LENGTH * LANES];
+    union {
+        Lanes whole;
+        float lanes[LANES];
+    } by_lane[LENGTH];
 #pragma unroll
     for (int k = 0; k < LENGTH; k++)
-        store_lanes(sums[k], k, by_lane);
+        by_lane[k].whole = sums[k];
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++) {
         uint row = item.first_row + lane * item.step;
@@ -81,7 +83,7 @@ stencil_tuned(__global const float *controls, __global float *results, uint offs
             __global float *result = results + offset + (row - start + first_result) * STRIDE;
 #pragma unroll
             for (int k = 0; k < LENGTH; k++)
-                result[k] = by_lane[k * LANES + lane];
+                result[k] = by_lane[k].lanes[lane];
         }
     }
 }

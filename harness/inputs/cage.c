@@ -63,7 +63,7 @@ static void add_faces(Mesh *mesh, Grid grid, Random *random)
 {
     enum { UNUSUAL_FILLINGS = G_N_ELEMENTS(fillings) - 1, LONGEST_STRETCH = 32 };
     int pairs = grid.around * grid.across / 2;
-    int stretch = MIN(pairs / UNUSUAL_FILLINGS, LONGEST_STRETCH);
+    int stretch = CLAMP(pairs / UNUSUAL_FILLINGS, 1, LONGEST_STRETCH);
     int chosen = 0;
     for (int pair = 0; pair < pairs; pair++) {
         if (pair % stretch == 0)
