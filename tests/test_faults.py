@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import time
 from pathlib import Path
@@ -69,7 +70,7 @@ def test_wrong_output_is_caught(clvet, fault, words):
 def test_a_wrong_element_is_described(clvet):
     fault = {"kind": "corrupt", "arg": 1, "offset": 16 * 70 + 4}
     message = clvet.run(suite(clvet), fault=fault).results[PLAIN]["message"]
-    assert "[281] at (1, 6, 1): allowed " in message and ", got " in message
+    assert re.search(r"\[281\] at \(1, 6, 1\), input .*: allowed [0-9.]+ to [0-9.]+, got ", message)
 
 
 def test_one_bad_round_fails_the_result(clvet):
