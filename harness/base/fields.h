@@ -20,11 +20,11 @@ typedef enum {
 /* A table ends with a row of zeros. */
 typedef struct {
     const char *key;
-    FieldType type;
     size_t offset;
     double fallback;            /* The value when the key is absent. */
     double min, max;            /* Inclusive; both zero for no bounds. */
     const char *const *choices; /* Ends with NULL. */
+    FieldType type;
     bool required;
     bool sparse; /* Not written while it equals the fallback. */
 } Field;
