@@ -1,9 +1,10 @@
 /* EXR files: the data window of the first part, at its finest level.
  *
  * OpenEXR has two C interfaces, and neither is enough. The RGBA one reads every layout, but only as
- * half floats. The core one keeps 32-bit values, but in version 3.1 it lacks DWA compression (which
- * stores colour as halves anyway) and mishandles subsampled channels. */
+ * half floats. The core one keeps 32-bit values, but in version 3.1 it lacks DWA compression and
+ * mishandles B44 compression and subsampled channels. */
 #include <ImfCRgbaFile.h>
+#include <math.h>
 #include <openexr.h>
 #include <string.h>
 
@@ -74,17 +75,22 @@ static bool read_header(ExrFile *file, const char *path, GError **error)
     return true;
 }
 
-static bool needs_floats(const ExrFile *file)
+static bool has_wide_values(const ExrFile *file)
 {
-    bool wide = false;
     for (int i = 0; i < file->channels->num_channels; i++) {
         const exr_attr_chlist_entry_t *channel = &file->channels->entries[i];
-        if (channel->x_sampling != 1 || channel->y_sampling != 1)
-            return false;
         if (channel->pixel_type != EXR_PIXEL_HALF && channel_place(file, channel->name.str) >= 0)
-            wide = true;
+            return true;
     }
-    return wide && file->compression < EXR_COMPRESSION_DWAA;
+    return false;
+}
+
+static bool suits_core(const ExrFile *file)
+{
+    for (int i = 0; i < file->channels->num_channels; i++)
+        if (file->channels->entries[i].x_sampling != 1 || file->channels->entries[i].y_sampling != 1)
+            return false;
+    return file->compression < EXR_COMPRESSION_B44;
 }
 
 static bool read_halves(const ExrFile *file, const char *path, Image *image, GError **error)
@@ -172,6 +178,21 @@ static bool read_floats(const ExrFile *file, Image *image, GError **error)
     return true;
 }
 
+static bool read_pixels(const ExrFile *file, const char *path, Image *image, GError **error)
+{
+    bool wide = has_wide_values(file);
+    if (wide && suits_core(file))
+        return read_floats(file, image, error);
+    if (!read_halves(file, path, image, error))
+        return false;
+    for (size_t i = 0; wide && i < 4 * (size_t)image->width * image->height; i++)
+        if (isinf(image->pixels[i]))
+            return fail(error, ERROR_INPUT,
+                        "values past the half range cannot be read with B44 or DWA compression or "
+                        "subsampled channels; save it with ZIP or PIZ");
+    return true;
+}
+
 Image *image_read_exr(const char *path, GError **error)
 {
     ExrFile file = {0};
@@ -179,8 +200,7 @@ Image *image_read_exr(const char *path, GError **error)
     if (read_header(&file, path, error))
         image = image_new_checked((int64_t)file.window.max.x - file.window.min.x + 1,
                                   (int64_t)file.window.max.y - file.window.min.y + 1, error);
-    bool whole = image && (needs_floats(&file) ? read_floats(&file, image, error)
-                                               : read_halves(&file, path, image, error));
+    bool whole = image && read_pixels(&file, path, image, error);
     exr_finish(&file.context);
     g_free(file.message);
     return whole ? g_steal_pointer(&image) : NULL;
