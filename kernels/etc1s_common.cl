@@ -69,7 +69,8 @@ uchar4 pack_endpoint(Endpoint endpoint)
 /* `planes` holds the high bits of the pixels' codes above their low bits. */
 uchar8 pack_block(Endpoint endpoint, uint planes)
 {
-    return (uchar8)(pack_endpoint(endpoint), convert_uchar4((uint4)planes >> (uint4)(24, 16, 8, 0)));
+    return (uchar8)(pack_endpoint(endpoint),
+                    convert_uchar4((uint4)planes >> (uint4)(24, 16, 8, 0)));
 }
 
 /* The search proposes `trial`, and is told its error, until it is over. */

@@ -84,8 +84,8 @@ INLINE int16 least_errors(const Tile *tile, Endpoint endpoint)
     subtract_color(tile, base_color(endpoint), &difference);
     int16 size = max(difference.luma, -difference.luma);
     /* Between the two offsets this is the distance to the nearer, and outside them minus that. */
-    difference.luma = min(size - luma_offset(tile, endpoint, 2),
-                          luma_offset(tile, endpoint, 3) - size);
+    difference.luma =
+        min(size - luma_offset(tile, endpoint, 2), luma_offset(tile, endpoint, 3) - size);
     return errors_of(&difference);
 }
 
@@ -232,8 +232,8 @@ INLINE int16 luma_bounds(bool perceptual, const Summary *summary, const Colors *
 #pragma unroll
     for (int i = 0; i < 16; i++) {
         int x = -2 * summary->lumas[i];
-        sums += as_uint16(min(min(l0 * l0 + l0 * x, l1 * l1 + l1 * x),
-                              min(l2 * l2 + l2 * x, l3 * l3 + l3 * x)));
+        sums += as_uint16(
+            min(min(l0 * l0 + l0 * x, l1 * l1 + l1 * x), min(l2 * l2 + l2 * x, l3 * l3 + l3 * x)));
     }
     return as_int16(perceptual ? sums >> 5 : 2 * sums);
 }
@@ -319,7 +319,8 @@ INLINE int least_lane(int8 lanes)
     ((eight << (30 - 2 * (0x##i))) < 0 \
          ? ((eight << (31 - 2 * (0x##i))) < 0 ? (int8)errors3.s##i : (int8)errors2.s##i) \
          : ((eight << (31 - 2 * (0x##i))) < 0 ? (int8)errors1.s##i : (int8)errors0.s##i))
-#define ROW_ERRORS(a, b, c, d) (PIXEL_ERRORS(a) + PIXEL_ERRORS(b) + PIXEL_ERRORS(c) + PIXEL_ERRORS(d))
+#define ROW_ERRORS(a, b, c, d) \
+    (PIXEL_ERRORS(a) + PIXEL_ERRORS(b) + PIXEL_ERRORS(c) + PIXEL_ERRORS(d))
 
 /* Here a lane is a pattern. They are read in aligned vectors, so their array is padded. */
 VECTOR_KERNEL void patterns_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,

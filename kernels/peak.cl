@@ -1,7 +1,6 @@
 /* Kernels that each press on one limit of a device. FLOATS, UINTS, DOUBLES and WORDS are scalar or
  * vector types that suit it, and do not change the results. */
 
-
 /* The hint tells compilers not to vectorize a kernel again, across work-items. */
 #define KERNEL_OF(type) __kernel __attribute__((vec_type_hint(type))) void
 

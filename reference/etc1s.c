@@ -221,8 +221,7 @@ static void walk_gray_axis(Fit *fit)
 {
     static const struct {
         int count, sixteenths;
-    } notches[TABLES] = {{2, 64},  {3, 90},  {5, 80},  {7, 72},
-                         {8, 88}, {8, 120}, {8, 160}, {8, 280}};
+    } notches[TABLES] = {{2, 64}, {3, 90}, {5, 80}, {7, 72}, {8, 88}, {8, 120}, {8, 160}, {8, 280}};
     int pairs = 24;
     for (int table = clamp(fit->best.table - 1, TABLES - 3); table < TABLES; table++) {
         for (int notch = 1; notch <= notches[table].count && pairs > 0; notch++, pairs--) {

@@ -176,7 +176,8 @@ static void expect(void *case_state, FloatRules rules G_GNUC_UNUSED, GPtrArray *
     size_t *shape = expectation->shape;
     if (per_unit > 1)
         *shape++ = per_unit;
-    size_t columns = state->params->kernel == ETC1S_CLUSTERS ? state->units : state->inputs->columns;
+    size_t columns =
+        state->params->kernel == ETC1S_CLUSTERS ? state->units : state->inputs->columns;
     *shape++ = columns;
     if (state->units > columns)
         *shape = state->units / columns;

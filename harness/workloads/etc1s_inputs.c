@@ -122,7 +122,8 @@ static void assign_endpoints(Etc1sInputs *inputs)
     Etc1sCandidate *candidates = inputs->candidates->data;
 #pragma omp parallel for schedule(dynamic)
     for (size_t c = 0; c < count; c++)
-        candidates[c] = (Etc1sCandidate){etc1s_inputs_fit_cluster(inputs, c), .id = etc1s_id(c, count)};
+        candidates[c] =
+            (Etc1sCandidate){etc1s_inputs_fit_cluster(inputs, c), .id = etc1s_id(c, count)};
 
     inputs->currents = blob_new(inputs->block_count * sizeof(Etc1sCandidate));
     inputs->endpoints = blob_new(inputs->block_count * sizeof(Etc1sEndpoint));

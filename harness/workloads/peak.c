@@ -72,14 +72,6 @@ static char *lacks(const void *params, int part G_GNUC_UNUSED, const Device *dev
     return NULL;
 }
 
-static void set_real(ElementType type, void *array, size_t index, double value)
-{
-    if (type == ELEMENT_F32)
-        ((float *)array)[index] = (float)value;
-    else
-        ((double *)array)[index] = value;
-}
-
 static void *prepare(const void *case_params, const Inputs *inputs, GError **error G_GNUC_UNUSED)
 {
     const Params *params = case_params;
@@ -96,7 +88,7 @@ static void *prepare(const void *case_params, const Inputs *inputs, GError **err
     for (size_t i = 0; i < state->count; i++) {
         Random random = {base + i};
         if (real)
-            set_real(state->type, state->input->data, i, random_below(&random, 1 << 22));
+            element_set(state->type, state->input->data, i, random_below(&random, 1 << 22));
         else
             ((uint32_t *)state->input->data)[i] = (uint32_t)random_bits(&random);
     }
@@ -123,8 +115,8 @@ static void expect(void *case_state, FloatRules rules G_GNUC_UNUSED, GPtrArray *
     } else if (element_is_float(state->type)) {
         for (size_t i = 0; i < count; i++) {
             double start = (double)element_value(state->type, state->input->data, i);
-            set_real(state->type, expectation->low, i,
-                     peak_after_linear_steps(start, params->steps));
+            element_set(state->type, expectation->low, i,
+                        peak_after_linear_steps(start, params->steps));
         }
     } else {
         memcpy(expectation->low, state->input->data, state->input->size);
@@ -206,7 +198,8 @@ static void add_arithmetic(const State *state, const Config *config, Job *job)
         int results = job_add_buffer(job, "results", BUFFER_OUTPUT, tiles * tile_bytes, NULL);
         for (size_t tile = 0; tile < tiles; tile++)
             job_add_check(job, (JobCheck){results, tile * tile_bytes, .size = tile_bytes});
-        Step *launch = add_launch(state, config, job, queue, starts, results, tiles * items_per_tile);
+        Step *launch =
+            add_launch(state, config, job, queue, starts, results, tiles * items_per_tile);
         step_arg_uint(launch, params->steps / STEPS_PER_TURN);
         arg_number(launch, state->type, PEAK_FACTOR);
         arg_number(launch, state->type, PEAK_EVEN_TERM);

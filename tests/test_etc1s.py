@@ -1,0 +1,62 @@
+"""The ETC1S kernels agree with the reference on awkward images, and faults in them are caught."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+KERNELS = ["blocks", "clusters", "refine", "patterns", "selectors"]
+
+
+def suite(clvet, cases):
+    return clvet.write("suite.json", {"rounds": 0, "cases": cases})
+
+
+def case(kernel, metric="perceptual", **settings):
+    params = {"kernel": kernel, "metric": metric, "width": 64, "height": 32, "clusters": 96}
+    return {"workload": "etc1s", "name": f"{kernel}-{metric}", "params": params} | settings
+
+
+def harsh_image():
+    """Bands of noise, saturated colors, near black, near white and two flat colors."""
+    random = np.random.default_rng(1)
+    shape = (12, 61, 3)
+    bands = [
+        random.integers(0, 256, shape),
+        random.integers(0, 2, shape) * 255,
+        np.repeat(random.integers(0, 2, (12, 61, 1)) * 255, 3, axis=2),
+        random.integers(0, 9, shape),
+        random.integers(247, 256, shape),
+        np.full(shape, 132),
+        np.zeros((7, 61, 3)),
+    ]
+    return Image.fromarray(np.concatenate(bands).astype(np.uint8))
+
+
+def test_harsh_image_passes_in_both_metrics(clvet):
+    harsh_image().save(clvet.directory / "harsh.png")
+    cases = [case(kernel, metric) for kernel in KERNELS for metric in ("perceptual", "rgb")]
+    outcome = clvet.run(suite(clvet, cases), "--image", "harsh.png", "--queues", "1,3")
+    assert outcome.code == 0, outcome.out
+    assert [r["status"] for r in outcome.results.values()] == ["pass"] * 40
+
+
+def test_one_pixel_is_encoded_and_drawn(clvet):
+    color = (140, 74, 206)  # An endpoint of 16, 8, 24, with table 0 and selector 3.
+    Image.new("RGB", (1, 1), color).save(clvet.directory / "pixel.png")
+    file = suite(clvet, [case(kernel, variants=["tuned"]) for kernel in KERNELS])
+    outcome = clvet.run(file, "--image", "pixel.png", "--queues", 50, "--save-images", "pictures")
+    assert outcome.code == 0, outcome.out
+    pictures = [Image.open(path).convert("RGB") for path in clvet.directory.glob("pictures/*.png")]
+    assert [list(picture.getdata()) for picture in pictures] == [[color]] * 5
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [{"kind": "drop-group"}, {"kind": "corrupt", "arg": 2, "offset": 64, "bytes": 16}],
+    ids=["dropped group", "wrong blocks"],
+)
+def test_fault_is_caught(clvet, fault):
+    file = suite(clvet, [case("blocks", variants=["tuned"])])
+    outcome = clvet.run(file, "--work-groups", 16, fault=fault)
+    assert outcome.code == 1
+    assert [r["status"] for r in outcome.results.values()] == ["wrong"]

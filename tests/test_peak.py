@@ -1,0 +1,44 @@
+"""The ceilings count their work truly, and cannot be reached by skipping it."""
+
+import pytest
+
+MEBIBYTE = 1 << 20
+KERNELS = ["bandwidth", "copy", "float", "double", "integer", "latency"]
+
+
+def suite(clvet, measures, rounds=0, steps=64):
+    params = {"mebibytes": 1, "steps": steps, "tiles": 1}
+    cases = [{"workload": "peak", "name": m, "params": params | {"measure": m}} for m in measures]
+    return clvet.write("suite.json", {"rounds": rounds, "time_ms": 1, "cases": cases})
+
+
+def test_throughput_counts_the_work_done(clvet):
+    outcome = clvet.run(suite(clvet, [*KERNELS, "upload", "download"], rounds=1))
+    assert outcome.code == 0, outcome.out
+    operations = 2 * 64 * 12 * 1024 * outcome.report["devices"][0]["compute_units"]
+    expected = {
+        "bandwidth": (MEBIBYTE * 33 / 32, "bytes/s"),
+        "copy": (2 * MEBIBYTE, "bytes/s"),
+        "float": (operations, "flops/s"),
+        "double": (operations, "flops/s"),
+        "integer": (operations, "ops/s"),
+        "latency": (1, "launches/s"),
+        "upload": (MEBIBYTE, "bytes/s"),
+        "download": (MEBIBYTE, "bytes/s"),
+    }
+    for result in outcome.results.values():
+        work, unit = expected.pop(result["case"])
+        assert result["throughput"]["unit"] == unit
+        seconds = result["time"]["median_ns"] / 1e9
+        assert result["throughput"]["value"] * seconds == pytest.approx(work, rel=0.01)
+    assert not expected
+
+
+def test_dropped_group_is_caught(clvet):
+    outcome = clvet.run(suite(clvet, KERNELS), "--work-groups", 1, fault={"kind": "drop-group"})
+    assert [r["status"] for r in outcome.results.values()] == ["wrong"] * len(KERNELS)
+
+
+def test_steps_must_fill_whole_turns(clvet):
+    outcome = clvet.run(suite(clvet, ["float"], steps=100))
+    assert outcome.code == 2 and "steps must be a multiple of 32, not 100" in outcome.err
