@@ -18,38 +18,37 @@ INLINE bool load_from_batch(const Slab *slab, global const BatchMesh *batch, uin
     return load_triangle(slab, batch->vertex_base, batch->triangle_base + item - batch->first, t);
 }
 
-/* The x from 0 to `last` nearest to where value + slope * x is zero. A slope of zero counts as a
- * tiny positive one. The error is far below half a cell, so one exact test there settles the end
- * of a span, however the device rounds. */
-INLINE int near_crossing(float value, float slope, int last)
+/* The first and last x of row (y, z) that pass the eight tests which depend on x: six for the edges
+ * and two for the plane, each of the form value + slope * x >= 0. */
+INLINE int2 find_span(const Triangle *t, int y, int z)
 {
-    float crossing = value * (-1.0f / (slope + 0x1p-20f));
-    return (int)(clamp(crossing, 0.0f, (float)last) + 0.5f);
-}
+    int8 value = (int8)(t->e0.c.xz, t->e1.c.xz, t->e2.c.xz, 0, 0) +
+                 (int8)(t->e0.b.x, t->e0.a.z, t->e1.b.x, t->e1.a.z, t->e2.b.x, t->e2.a.z, 0, 0) *
+                     (int8)(y, z, y, z, y, z, 0, 0);
+    int8 slope = (int8)(t->e0.a.x, t->e0.b.z, t->e1.a.x, t->e1.b.z, t->e2.a.x, t->e2.b.z, 0, 0);
+    long height = t->ny * y + t->nz * z;
+    long front = t->front + height;
+    long back = t->back - height;
 
-INLINE int2 cut_span(int2 span, int x, bool rising, bool outside)
-{
-    return rising ? (int2)(max(span.x, x + outside), span.y)
-                  : (int2)(span.x, min(span.y, x - outside));
-}
+    /* Floats find where each test changes sign, a slope of zero counting as a tiny positive one. */
+    float8 rough_value = convert_float8(value);
+    float8 rough_slope = convert_float8(slope);
+    rough_value.s67 = (float2)((float)front, (float)back);
+    rough_slope.s67 = (float2)((float)t->nx, (float)-t->nx);
+    float8 crossing = rough_value * (-1.0f / (rough_slope + 0x1p-20f));
+    int8 x = convert_int8(clamp(crossing, (float8)0.0f, (float8)(float)t->last.x) + 0.5f);
 
-/* These two keep the part of a span where value + slope * x >= 0. */
-INLINE int2 cut_by_edge(int2 span, int value, int slope, int last)
-{
-    int x = near_crossing(value, slope, last);
-    return cut_span(span, x, slope >= 0, value + slope * x < 0);
-}
-
-INLINE int2 cut_by_plane(int2 span, long value, long slope, int last)
-{
-    int x = near_crossing(value, slope, last);
-    return cut_span(span, x, slope >= 0, value + slope * x < 0);
-}
-
-INLINE int2 cut_by_views(int2 span, const Edge *e, int y, int z, int last)
-{
-    span = cut_by_edge(span, e->c.x + e->b.x * y, e->a.x, last);
-    return cut_by_edge(span, e->c.z + e->a.z * z, e->b.z, last);
+    /* Their error is far below half a cell, so an exact test at the nearest x settles each end,
+     * however the device rounds. `fails` is -1 or 0. */
+    int8 fails = value + slope * x < 0;
+    fails.s67 = (int2)(-(front + t->nx * x.s6 < 0), -(back - t->nx * x.s7 < 0));
+    int8 rising = rough_slope >= 0.0f;
+    int8 first = (x - fails) & rising;
+    int8 last = select(x + fails, (int8)t->last.x, rising);
+    int4 firsts = max(first.lo, first.hi);
+    int4 lasts = min(last.lo, last.hi);
+    return (int2)(max(max(firsts.x, firsts.y), max(firsts.z, firsts.w)),
+                  min(min(lasts.x, lasts.y), min(lasts.z, lasts.w)));
 }
 
 /* Negative where row (y, z) misses the triangle seen along x. For scalars or vectors. */
@@ -64,15 +63,7 @@ INLINE void mark_row(const Slab *slab, const Triangle *t, int y, int z, bool sha
 {
     if (SEEN_ALONG_X(t, y, z) < 0)
         return;
-    int last = t->last.x;
-    long height = t->ny * y + t->nz * z;
-    int2 span = (int2)(0, last);
-    span = cut_by_plane(span, t->front + height, t->nx, last);
-    span = cut_by_plane(span, t->back - height, -t->nx, last);
-    span = cut_by_views(span, &t->e0, y, z, last);
-    span = cut_by_views(span, &t->e1, y, z, last);
-    span = cut_by_views(span, &t->e2, y, z, last);
-
+    int2 span = find_span(t, y, z);
     global uint *row = find_row(slab, t, y, z);
     uint every_cell = slab->cell_shift ? 0x01010101U : 0xffffffffU;
     int last_bit = (t->low.x + span.y) << slab->cell_shift;
