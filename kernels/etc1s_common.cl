@@ -58,7 +58,7 @@ int4 base_color(Endpoint endpoint)
 
 int4 selector_color(Endpoint endpoint, int selector)
 {
-    return clamp(base_color(endpoint) + offsets[endpoint.w][selector], 0, 255);
+    return clamp(base_color(endpoint) + offsets[endpoint.w][selector], (int4)0, (int4)255);
 }
 
 uchar4 pack_endpoint(Endpoint endpoint)
@@ -95,7 +95,7 @@ __constant int4 moves[4] = {(int4)(0, 0, 1, 0), (int4)(1, 0, 0, 0), (int4)(0, 1,
 
 Endpoint quantize(int4 sixteenths, int table)
 {
-    Endpoint endpoint = (clamp(sixteenths, 0, 4080) * 31 + 2040) / 4080;
+    Endpoint endpoint = (clamp(sixteenths, (int4)0, (int4)4080) * 31 + 2040) / 4080;
     endpoint.w = table;
     return endpoint;
 }
@@ -121,7 +121,7 @@ bool search_next(Search *search)
 
     int sign = step & 1 ? -1 : 1;
     if (move >= 0) {
-        search->trial = clamp(search->best + sign * moves[move / 2 % 4], 0, 31);
+        search->trial = clamp(search->best + sign * moves[move / 2 % 4], (int4)0, (int4)31);
     } else if (step >= MEAN_STEPS) {
         if (sign > 0 && ++search->notch > notch_counts[search->table]) {
             search->table++;

@@ -214,9 +214,9 @@ INLINE int16 table_offsets(int16 tables, int selector)
 
 INLINE int16 shifted_luma(bool perceptual, const Colors *base, int16 offset)
 {
-    int16 red = min(max(base->red + offset, 0), 255);
-    int16 green = min(max(base->green + offset, 0), 255);
-    int16 blue = min(max(base->blue + offset, 0), 255);
+    int16 red = min(max(base->red + offset, (int16)0), (int16)255);
+    int16 green = min(max(base->green + offset, (int16)0), (int16)255);
+    int16 blue = min(max(base->blue + offset, (int16)0), (int16)255);
     return perceptual ? LUMA(red, green, blue) : red + green + blue;
 }
 
@@ -244,12 +244,12 @@ INLINE int16 chroma_bounds(bool perceptual, const Summary *summary, const Colors
 {
     int16 room = min(min(min(base->red, base->green), base->blue),
                      255 - max(max(base->red, base->green), base->blue));
-    int16 slack = (perceptual ? 64 : 2) * max(far - room, 0) + 1;
+    int16 slack = (perceptual ? 64 : 2) * max(far - room, (int16)0) + 1;
     Tile gaps = {.perceptual = perceptual};
     int16 luma, u, v;
     TO_AXES(perceptual, base->red, base->green, base->blue, luma, u, v)
-    gaps.u = max(max(u - summary->u, summary->u - u) - slack, 0);
-    gaps.v = max(max(v - summary->v, summary->v - v) - slack, 0);
+    gaps.u = max(max(u - summary->u, summary->u - u) - slack, (int16)0);
+    gaps.v = max(max(v - summary->v, summary->v - v) - slack, (int16)0);
     return 16 * errors_of(&gaps) + (summary->chroma_error & (far <= room));
 }
 

@@ -62,13 +62,14 @@ KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sum
         return;
     size_t first = item * SPAN;
     words += first / ROW * ROW * ROWS + first % ROW;
-    WORDS totals[SPAN] = {(WORDS)0};
-#pragma unroll 8
+    WORDS totals[SPAN];
+#pragma unroll
     for (int row = 0; row < ROWS; row++) {
 #pragma unroll
         for (int i = 0; i < SPAN; i++)
-            totals[i] += words[row * ROW + i];
+            totals[i] = words[row * ROW + i] + (row > 0 ? totals[i] : (WORDS)0);
     }
+#pragma unroll
     for (int i = 0; i < SPAN; i++)
         sums[first + i] = totals[i];
 }
