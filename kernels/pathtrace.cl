@@ -26,8 +26,8 @@ typedef struct {
 } Counts;
 
 typedef struct {
-    float3 origin, direction;
-    float3 throughput, radiance;
+    Vec origin, direction;
+    Vec throughput, radiance;
     uint random;
     int segment;
     int inside;     /* The glass sphere that the ray is in, or NOTHING. */
@@ -53,7 +53,7 @@ float sine_of_turns(float turns)
 }
 
 /* Uniform on the unit sphere. */
-float3 draw_direction(uint *random, bool tuned)
+Vec draw_direction(uint *random, bool tuned)
 {
     float depth = draw(random);
     float turns = draw(random) - 0.5f;
@@ -67,7 +67,7 @@ float3 draw_direction(uint *random, bool tuned)
         cosine = cos(6.28318531f * turns);
         sine = sin(6.28318531f * turns);
     }
-    return (float3)(radius * cosine, radius * sine, 1.0f - 2.0f * depth);
+    return vec(radius * cosine, radius * sine, 1.0f - 2.0f * depth);
 }
 
 /* Each sample has its own random numbers, so one path's course cannot affect the next. */
@@ -81,10 +81,10 @@ Path start_path(__constant View *view, uint x, uint y, uint seed, uint sample)
     float down = (float)y + draw(&random);
 
     Path path;
-    path.origin = view->camera.eye.xyz;
+    path.origin = xyz(view->camera.eye);
     path.direction = camera_direction(&view->camera, across, down);
-    path.throughput = 1.0f;
-    path.radiance = 0.0f;
+    path.throughput = vec(1.0f, 1.0f, 1.0f);
+    path.radiance = vec(0.0f, 0.0f, 0.0f);
     path.random = random;
     path.segment = 0;
     path.inside = NOTHING;
@@ -94,77 +94,90 @@ Path start_path(__constant View *view, uint x, uint y, uint seed, uint sample)
 
 /* Spheres do not overlap, so the middles of their chords come in the same order as their surfaces.
  * Finds the first before *limit, which it shortens, or returns `found`. */
-int search_range(__global const float4 *spheres, uint first, uint count, float3 origin,
-                 float3 direction, float *limit, int found)
+int search_range(__global const float4 *spheres, uint first, uint count, Vec origin, Vec direction,
+                 float *limit, int found)
 {
     for (uint i = first; i < first + count; i++) {
-        float along;
-        float square = discriminant(spheres[i], origin, direction, &along);
-        bool nearer = (square > 0.0f) & (along > 0.0f) & (along < *limit);
-        *limit = nearer ? along : *limit;
+        Passage passage = pass_sphere(spheres[i], origin, direction);
+        bool nearer =
+            (passage.discriminant > 0.0f) & (passage.along > 0.0f) & (passage.along < *limit);
+        *limit = nearer ? passage.along : *limit;
         found = nearer ? (int)i : found;
     }
     return found;
 }
 
 int first_sphere(__global const float4 *spheres, __global const float4 *bounds, Counts counts,
-                 float3 origin, float3 direction, float limit)
+                 Vec origin, Vec direction, float limit)
 {
     int found = search_range(spheres, 0, counts.loose, origin, direction, &limit, NOTHING);
     for (uint i = 0; i < counts.clusters; i++) {
         float4 bound = bounds[i];
-        float along;
-        float square = discriminant(bound, origin, direction, &along);
-        if ((square > 0.0f) & (along > -bound.w) & (along - bound.w < limit))
+        Passage passage = pass_sphere(bound, origin, direction);
+        if ((passage.discriminant > 0.0f) & (passage.along > -bound.w) &
+            (passage.along - bound.w < limit))
             found = search_range(spheres, counts.loose + i * CLUSTER_SPHERES, CLUSTER_SPHERES,
                                  origin, direction, &limit, found);
     }
     return found;
 }
 
-/* Moves the path to the side of the room that it meets. Returns that side, and its normal. */
-int reach_side(__constant View *view, Path *path, float3 *normal)
+/* How far a ray goes, on one axis, to the side of the room that it heads for. */
+float distance_to_side(float origin, float direction, float low, float high)
 {
-    int3 rising = path->direction > 0.0f;
-    float3 gap = select(path->origin - view->low.xyz, view->high.xyz - path->origin, rising);
-    float3 distances = gap / fmax(fabs(path->direction), 1e-15f);
-    float distance = fmin(fmin(distances.x, distances.y), distances.z);
-    int axis = distance == distances.x ? 0 : distance == distances.y ? 1 : 2;
-    bool high = axis == 0 ? rising.x : axis == 1 ? rising.y : rising.z;
-    *normal = select((float3)0.0f, (float3)(high ? -1.0f : 1.0f), (int3)(0, 1, 2) == axis);
-    path->origin =
-        fmin(fmax(path->origin + distance * path->direction, view->low.xyz), view->high.xyz);
-    return 2 * axis + high;
+    return (direction > 0.0f ? high - origin : origin - low) / max(fabs(direction), 1e-15f);
+}
+
+/* Moves the path to the side of the room that it meets. Returns that side, and its normal. */
+int reach_side(__constant View *view, Path *path, Vec *normal)
+{
+    Vec from = path->origin;
+    Vec direction = path->direction;
+    float4 low = view->low;
+    float4 high = view->high;
+    float to_x = distance_to_side(from.x, direction.x, low.x, high.x);
+    float to_y = distance_to_side(from.y, direction.y, low.y, high.y);
+    float to_z = distance_to_side(from.z, direction.z, low.z, high.z);
+    float distance = min(min(to_x, to_y), to_z);
+    int axis = distance == to_x ? 0 : distance == to_y ? 1 : 2;
+    bool rising = (axis == 0 ? direction.x : axis == 1 ? direction.y : direction.z) > 0.0f;
+    float inwards = rising ? -1.0f : 1.0f;
+    *normal =
+        vec(axis == 0 ? inwards : 0.0f, axis == 1 ? inwards : 0.0f, axis == 2 ? inwards : 0.0f);
+    path->origin = vec(clamp(from.x + distance * direction.x, low.x, high.x),
+                       clamp(from.y + distance * direction.y, low.y, high.y),
+                       clamp(from.z + distance * direction.z, low.z, high.z));
+    return 2 * axis + rising;
 }
 
 /* Samples each lamp at one point of its surface, then scatters in proportion to the cosine. */
 __attribute__((always_inline)) void bounce_diffuse(__global const float4 *spheres,
                                                    __global const float4 *materials,
                                                    __global const float4 *bounds, Counts counts,
-                                                   bool tuned, Path *path, float3 normal)
+                                                   bool tuned, Path *path, Vec normal)
 {
     for (uint i = 0; i < counts.lamps; i++) {
         float4 lamp = spheres[i];
-        float3 lamp_normal = draw_direction(&path->random, tuned);
-        float3 to_lamp = lamp.xyz + lamp.w * lamp_normal - path->origin;
+        Vec lamp_normal = draw_direction(&path->random, tuned);
+        Vec to_lamp = minus(plus_scaled(xyz(lamp), lamp_normal, lamp.w), path->origin);
         float square = dot3(to_lamp, to_lamp);
         float inverse = rsqrt(square);
-        float3 direction = to_lamp * inverse;
+        Vec direction = scaled(to_lamp, inverse);
         float facing = dot3(direction, normal);
         float lamp_facing = -dot3(direction, lamp_normal);
         if (facing > 0.0f && lamp_facing > 0.0f &&
             first_sphere(spheres, bounds, counts, path->origin, direction, square * inverse) ==
                 NOTHING) {
             float size = 2.0f * lamp.w * inverse;
-            path->radiance +=
-                path->throughput * materials[SIDES + i].xyz * (size * size * facing * lamp_facing);
+            Vec light = product(path->throughput, xyz(materials[SIDES + i]));
+            path->radiance = plus_scaled(path->radiance, light, size * size * facing * lamp_facing);
         }
     }
-    path->direction = unit(normal + draw_direction(&path->random, tuned));
+    path->direction = unit(plus(normal, draw_direction(&path->random, tuned)));
 }
 
 /* Reflects or refracts at random, with Schlick's approximation for the share of each. */
-void bounce_glass(Path *path, float3 normal, int sphere)
+void bounce_glass(Path *path, Vec normal, int sphere)
 {
     bool leaving = path->inside != NOTHING;
     float ratio = leaving ? GLASS_INDEX : 0.666666667f;
@@ -175,11 +188,12 @@ void bounce_glass(Path *path, float3 normal, int sphere)
     float reflectance = 0.04f + 0.96f * fifth;
     float chance = 0.25f + 0.5f * reflectance;
     if (draw(&path->random) < chance) {
-        path->throughput *= reflectance / chance;
+        path->throughput = scaled(path->throughput, reflectance / chance);
         path->direction = mirrored(path->direction, normal);
     } else {
-        path->throughput *= 0.96f * (1.0f - fifth) / (1.0f - chance);
-        path->direction = unit(ratio * path->direction + (ratio * cosine - refracted) * normal);
+        path->throughput = scaled(path->throughput, 0.96f * (1.0f - fifth) / (1.0f - chance));
+        path->direction =
+            unit(plus_scaled(scaled(path->direction, ratio), normal, ratio * cosine - refracted));
         path->inside = leaving ? NOTHING : sphere;
     }
 }
@@ -192,7 +206,7 @@ extend_path(__constant View *view, __global const float4 *spheres, __global cons
     int hit = path->inside;
     if (hit == NOTHING)
         hit = first_sphere(spheres, bounds, counts, path->origin, path->direction, MAXFLOAT);
-    float3 normal; /* Faces the ray. */
+    Vec normal; /* Faces the ray. */
     int surface = SIDES + hit;
     if (hit == NOTHING) {
         surface = reach_side(view, path, &normal);
@@ -200,15 +214,15 @@ extend_path(__constant View *view, __global const float4 *spheres, __global cons
         float4 sphere = spheres[hit];
         float side = path->inside == NOTHING ? -1.0f : 1.0f;
         normal = sphere_normal(sphere, path->origin, path->direction, side);
-        path->origin = sphere.xyz + sphere.w * normal;
-        normal *= -side;
+        path->origin = plus_scaled(xyz(sphere), normal, sphere.w);
+        normal = scaled(normal, -side);
     }
 
     float4 material = materials[surface];
-    path->throughput *= material.xyz;
+    path->throughput = product(path->throughput, xyz(material));
     if (material.w == LAMP || material.w == SKY) {
         if (material.w == SKY || path->sees_lamps)
-            path->radiance += path->throughput;
+            path->radiance = plus(path->radiance, path->throughput);
         return false;
     }
     path->sees_lamps = material.w != DIFFUSE;
@@ -221,18 +235,23 @@ extend_path(__constant View *view, __global const float4 *spheres, __global cons
     return ++path->segment < MAX_SEGMENTS;
 }
 
-void store_pixel(__global float *means, __global uchar4 *pixels, uint index, float3 mean)
+uchar encode(float mean)
 {
-    vstore3(mean, index, means);
-    float3 level = 255.0f * pow(fmin(mean, 1.0f), (float3)0.454545455f) + 0.5f;
-    pixels[index] = convert_uchar4(convert_int4((float4)(level, 255.0f)));
+    return (uchar)(int)(255.0f * pow(fmin(mean, 1.0f), 0.454545455f) + 0.5f);
+}
+
+void store_pixel(__global Vec *means, __global uchar4 *pixels, uint index, Vec sum, uint samples)
+{
+    Vec mean = vec(sum.x / samples, sum.y / samples, sum.z / samples);
+    means[index] = mean;
+    pixels[index] = (uchar4)(encode(mean.x), encode(mean.y), encode(mean.z), 255);
 }
 
 /* Adds sample number `sample` to the running means of `count` pixels from `first` on. */
 __kernel void pathtrace_plain(__constant View *view, __global const float4 *spheres,
                               __global const float4 *materials, __global const uint *seeds,
                               uint lamps, uint loose, uint width, uint first, uint count,
-                              __global float *means, __global uchar4 *pixels, uint sample)
+                              __global Vec *means, __global uchar4 *pixels, uint sample)
 {
     uint index = get_global_id(0);
     if (index >= count)
@@ -242,15 +261,17 @@ __kernel void pathtrace_plain(__constant View *view, __global const float4 *sphe
     Path path = start_path(view, pixel % width, pixel / width, seeds[pixel], sample);
     while (extend_path(view, spheres, materials, spheres, counts, false, &path))
         continue;
-    float3 earlier = sample == 0 ? (float3)0.0f : vload3(index, means) * (float)sample;
-    store_pixel(means, pixels, index, (earlier + path.radiance) / (float)(sample + 1));
+    Vec sum = path.radiance;
+    if (sample > 0)
+        sum = plus_scaled(sum, means[index], (float)sample);
+    store_pixel(means, pixels, index, sum, sample + 1);
 }
 
 /* Takes all of a pixel's samples at once. */
 __kernel void pathtrace_tuned(__constant View *view, __global const float4 *spheres,
                               __global const float4 *materials, __global const uint *seeds,
                               uint lamps, uint loose, uint width, uint first, uint count,
-                              __global float *means, __global uchar4 *pixels, uint samples,
+                              __global Vec *means, __global uchar4 *pixels, uint samples,
                               __global const float4 *bounds, uint clusters)
 {
     uint index = get_global_id(0);
@@ -258,12 +279,12 @@ __kernel void pathtrace_tuned(__constant View *view, __global const float4 *sphe
         return;
     uint pixel = first + index;
     Counts counts = {lamps, loose, clusters};
-    float3 sum = 0.0f;
+    Vec sum = vec(0.0f, 0.0f, 0.0f);
     for (uint sample = 0; sample < samples; sample++) {
         Path path = start_path(view, pixel % width, pixel / width, seeds[pixel], sample);
         while (extend_path(view, spheres, materials, bounds, counts, true, &path))
             continue;
-        sum += path.radiance;
+        sum = plus(sum, path.radiance);
     }
-    store_pixel(means, pixels, index, sum / (float)samples);
+    store_pixel(means, pixels, index, sum, samples);
 }

@@ -20,8 +20,8 @@ typedef struct {
 } View;
 
 typedef struct {
-    float4 colour; /* w: how much it reflects. */
-    float ambient, diffuse, highlight, roughness;
+    Vec colour;
+    float reflection, ambient, diffuse, highlight, roughness;
 } Material;
 
 /* Strips are numbered: floor along x, floor along z, columns, rows. */
@@ -40,34 +40,40 @@ uint mask_words(uint sphere_count)
     return (sphere_count + 31) / 32;
 }
 
-/* Where a point's shadow falls on the floor. */
-float2 shadow_of(float3 point, float3 light)
+/* Where a point's shadow falls along one axis of the floor, in strips; `slope` is the light's. */
+int floor_strip(float place, float height, float slope)
 {
-    return point.xz - point.y * (light.xz / light.y);
+    return (int)floor((place - height * slope) * FLOOR_STRIPS_PER_UNIT);
 }
 
-int2 floor_strips(float2 place)
+typedef struct {
+    uint first, second;
+} StripPair;
+
+StripPair shadow_strips(Vec point, Vec light)
 {
-    return convert_int2(floor(place * FLOOR_STRIPS_PER_UNIT));
+    uint x = floor_strip(point.x, point.y, light.x / light.y);
+    uint z = floor_strip(point.z, point.y, light.z / light.y);
+    StripPair strips = {x % FLOOR_STRIPS, FLOOR_STRIPS + z % FLOOR_STRIPS};
+    return strips;
 }
 
-bool shades_floor_strip(float4 sphere, float3 light, uint strip)
+bool shades_floor_strip(float4 sphere, Vec light, uint strip)
 {
-    float2 slope = light.xz / light.y;
-    float2 centre = shadow_of(sphere.xyz, light);
-    float radius = sphere.w + CULL_MARGIN * sqrt(1.0f + dot3(sphere.xyz, sphere.xyz));
-    float2 reach = radius * sqrt(1.0f + slope * slope);
-    int2 first = floor_strips(centre - reach);
-    int2 inside =
-        (((int)strip - first) & (FLOOR_STRIPS - 1)) <= floor_strips(centre + reach) - first;
-    return strip < FLOOR_STRIPS ? inside.x : inside.y;
+    float place = strip < FLOOR_STRIPS ? sphere.x : sphere.z;
+    float slope = (strip < FLOOR_STRIPS ? light.x : light.z) / light.y;
+    float radius = sphere.w + CULL_MARGIN * (1.0f + fabs(place) + sphere.y);
+    float reach = radius * sqrt(1.0f + slope * slope);
+    uint first = floor_strip(place - reach, sphere.y, slope);
+    uint last = floor_strip(place + reach, sphere.y, slope);
+    return (strip - first) % FLOOR_STRIPS <= last - first;
 }
 
 /* The normal, towards `across`, of the plane of rays that runs `along` the picture at `place`. */
-float3 strip_edge(__constant Camera *camera, float3 across, float3 along, uint place)
+Vec strip_edge(__constant Camera *camera, float4 across, float4 along, uint place)
 {
-    float3 normal = unit(cross(camera->corner.xyz + (float)place * across, along));
-    return dot3(normal, across) > 0.0f ? normal : -normal;
+    Vec normal = unit(xyz(cross(camera->corner + (float)place * across, along)));
+    return scaled(normal, sign(dot3(normal, xyz(across))));
 }
 
 /* A work-item for each word of each strip's mask. */
@@ -84,17 +90,17 @@ __kernel void raytrace_cull(__constant View *view, __global const float4 *sphere
     uint mask = 0;
     if (strip < column_strip(0)) {
         for (uint i = 0; i < count; i++)
-            mask |= (uint)shades_floor_strip(spheres[first + i], view->light.xyz, strip) << i;
+            mask |= (uint)shades_floor_strip(spheres[first + i], xyz(view->light), strip) << i;
     } else {
         __constant Camera *camera = &view->camera;
         bool is_row = strip >= row_strip(width, 0);
         uint start = (strip - (is_row ? row_strip(width, 0) : column_strip(0))) * STRIP_PIXELS;
-        float3 across = is_row ? camera->down.xyz : camera->right.xyz;
-        float3 along = is_row ? camera->right.xyz : camera->down.xyz;
-        float3 near_edge = strip_edge(camera, across, along, start);
-        float3 far_edge = strip_edge(camera, across, along, start + STRIP_PIXELS);
+        float4 across = is_row ? camera->down : camera->right;
+        float4 along = is_row ? camera->right : camera->down;
+        Vec near_edge = strip_edge(camera, across, along, start);
+        Vec far_edge = strip_edge(camera, across, along, start + STRIP_PIXELS);
         for (uint i = 0; i < count; i++) {
-            float3 centre = spheres[first + i].xyz - camera->eye.xyz;
+            Vec centre = minus(xyz(spheres[first + i]), xyz(camera->eye));
             float radius = spheres[first + i].w + CULL_MARGIN * sqrt(dot3(centre, centre));
             mask |= (uint)(dot3(near_edge, centre) > -radius && dot3(far_edge, centre) < radius)
                     << i;
@@ -108,12 +114,11 @@ typedef struct {
     int sphere;
 } Hit;
 
-Hit nearer_hit(Hit hit, __global const float4 *spheres, int i, float3 origin, float3 direction)
+Hit nearer_hit(Hit hit, __global const float4 *spheres, int i, Vec origin, Vec direction)
 {
-    float along;
-    float square = discriminant(spheres[i], origin, direction, &along);
-    if (square > 0.0f && along > 0.0f) {
-        float distance = along - sqrt(square);
+    Passage passage = pass_sphere(spheres[i], origin, direction);
+    if (passage.discriminant > 0.0f && passage.along > 0.0f) {
+        float distance = passage.along - sqrt(passage.discriminant);
         if (distance < hit.distance) {
             hit.distance = distance;
             hit.sphere = i;
@@ -124,7 +129,7 @@ Hit nearer_hit(Hit hit, __global const float4 *spheres, int i, float3 origin, fl
 
 /* Tests every sphere, or if `culled` only those that both `strips` name. */
 Hit first_sphere(__global const float4 *spheres, uint sphere_count, __global const uint *masks,
-                 bool culled, uint2 strips, float3 origin, float3 direction)
+                 bool culled, StripPair strips, Vec origin, Vec direction)
 {
     Hit hit = {MAXFLOAT, NOTHING};
     if (!culled) {
@@ -134,51 +139,59 @@ Hit first_sphere(__global const float4 *spheres, uint sphere_count, __global con
     }
     uint words = mask_words(sphere_count);
     for (uint word = 0; word < words; word++) {
-        uint mask = masks[strips.x * words + word] & masks[strips.y * words + word];
+        uint mask = masks[strips.first * words + word] & masks[strips.second * words + word];
         for (; mask != 0; mask &= mask - 1)
             hit = nearer_hit(hit, spheres, 32 * word + 31 - clz(mask & -mask), origin, direction);
     }
     return hit;
 }
 
-float3 blend(float3 from, float3 to, float share)
+Vec blend(Vec from, Vec to, float share)
 {
-    return (1.0f - share) * from + share * to;
+    return plus_scaled(scaled(from, 1.0f - share), to, share);
 }
 
 /* A checkerboard whose edges blur with distance and with the number of reflections. */
-Material floor_material(float3 point, float3 eye, int segment)
+Material floor_material(Vec point, Vec eye, int segment)
 {
-    float2 place = point.xz * 0.125f + 0.5f;
-    float2 tile = floor(place);
-    float2 from_middle = fabs(place - tile - 0.5f);
-    float from_edge = 0.5f - fmax(from_middle.x, from_middle.y);
-    bool odd = ((int)tile.x + (int)tile.y) & 1;
-    float contrast = 1e5f / (dot3(point - eye, point - eye) * (float)(16 * segment + 1));
-    float share = fmin(fmax(0.5f + contrast * (odd ? from_edge : -from_edge), 0.0f), 1.0f);
-    float3 colour = blend((float3)(0.1f, 0.9f, 0.1f), (float3)(0.9f, 0.9f, 0.1f), share);
-    Material material = {(float4)(colour, 0.0f), 0.3f, 0.7f, 0.0f, 1.0f};
+    float a = point.x * 0.125f + 0.5f;
+    float b = point.z * 0.125f + 0.5f;
+    float from_edge = 0.5f - max(fabs(a - floor(a) - 0.5f), fabs(b - floor(b) - 0.5f));
+    bool odd = ((int)floor(a) + (int)floor(b)) & 1;
+    Vec from_eye = minus(point, eye);
+    float contrast = 1e5f / (dot3(from_eye, from_eye) * (float)(16 * segment + 1));
+    float share = clamp(0.5f + contrast * (odd ? from_edge : -from_edge), 0.0f, 1.0f);
+    Vec colour = blend(vec(0.1f, 0.9f, 0.1f), vec(0.9f, 0.9f, 0.1f), share);
+    Material material = {colour, 0.0f, 0.3f, 0.7f, 0.0f, 1.0f};
     return material;
 }
 
-float3 ambient_light(const Material *material, float3 normal, float3 light)
+Vec ambient_light(Material material, Vec normal, Vec light)
 {
-    float3 surroundings = blend((float3)(0.4f, 0.45f, 0.9f), light.y * (float3)(0.5f, 0.9f, 0.1f),
-                                (1.0f - normal.y) * 0.5f);
-    return 1.65f * material->ambient * (material->colour.xyz + 0.1f) * surroundings;
+    Vec surroundings = blend(vec(0.4f, 0.45f, 0.9f), scaled(vec(0.5f, 0.9f, 0.1f), light.y),
+                             (1.0f - normal.y) * 0.5f);
+    Vec tint = scaled(plus(material.colour, vec(0.1f, 0.1f, 0.1f)), 1.65f * material.ambient);
+    return product(tint, surroundings);
 }
 
-float3 direct_light(const Material *material, float facing, float3 mirror, float3 light)
+Vec direct_light(Material material, float facing, Vec mirror, Vec light)
 {
-    float glint = fmax(1.0f + (fmax(dot3(mirror, light), 0.0f) - 1.0f) / material->roughness, 0.0f);
-    return material->diffuse * facing * material->colour.xyz +
-           material->highlight * (glint * glint);
+    float glint = max(1.0f + (max(dot3(mirror, light), 0.0f) - 1.0f) / material.roughness, 0.0f);
+    float highlight = material.highlight * (glint * glint);
+    return plus_scaled(vec(highlight, highlight, highlight), material.colour,
+                       material.diffuse * facing);
 }
 
-uchar4 quantize(float3 colour, uint x, uint y)
+uchar quantize(float level, float dither)
+{
+    return (uchar)(int)(255.125f * min(level, 1.0f) + dither);
+}
+
+uchar4 dithered(Vec colour, uint x, uint y)
 {
     float dither = (float)(2 * ((x ^ y) & 1) + (y & 1)) * 0.25f;
-    return convert_uchar4(convert_int4((float4)(255.125f * fmin(colour, 1.0f) + dither, 255.0f)));
+    return (uchar4)(quantize(colour.x, dither), quantize(colour.y, dither),
+                    quantize(colour.z, dither), 255);
 }
 
 /* Inlined so that each kernel keeps only its own way of finding spheres. */
@@ -193,46 +206,45 @@ __attribute__((always_inline)) void trace_pixel(__constant View *view,
     if (x >= width || row >= rows)
         return;
     uint y = first_row + row;
-    float3 light = view->light.xyz;
-    float3 origin = view->camera.eye.xyz;
-    float3 direction = camera_direction(&view->camera, (float)x + 0.5f, (float)y + 0.5f);
-    float3 colour = 0.0f;
+    Vec light = xyz(view->light);
+    Vec origin = xyz(view->camera.eye);
+    Vec direction = camera_direction(&view->camera, (float)x + 0.5f, (float)y + 0.5f);
+    Vec colour = vec(0.0f, 0.0f, 0.0f);
     float weight = 1.0f;
 
     for (int segment = 0; segment < MAX_SEGMENTS && weight > LEAST_WEIGHT; segment++) {
-        uint2 strips = (uint2)(column_strip(x), row_strip(width, y));
+        StripPair strips = {column_strip(x), row_strip(width, y)};
         Hit hit = first_sphere(spheres, sphere_count, masks, culled && segment == 0, strips, origin,
                                direction);
-        float3 normal = (float3)(0.0f, 1.0f, 0.0f);
+        Vec normal = vec(0.0f, 1.0f, 0.0f);
         Material material;
         if (hit.sphere != NOTHING) { /* Spheres are above the floor, so they hide it. */
             float4 sphere = spheres[hit.sphere];
             normal = sphere_normal(sphere, origin, direction, -1.0f);
-            origin = sphere.xyz + sphere.w * normal;
+            origin = plus_scaled(xyz(sphere), normal, sphere.w);
             material = materials[hit.sphere];
             direction = mirrored(direction, normal);
         } else if (direction.y < HORIZON) {
-            origin += origin.y / -direction.y * direction;
-            material = floor_material(origin, view->camera.eye.xyz, segment);
+            origin = plus_scaled(origin, direction, origin.y / -direction.y);
+            material = floor_material(origin, xyz(view->camera.eye), segment);
         } else {
-            colour +=
-                weight * blend((float3)(0.7f, 0.8f, 0.9f), (float3)(0.1f, 0.1f, 0.9f), direction.y);
+            Vec sky = blend(vec(0.7f, 0.8f, 0.9f), vec(0.1f, 0.1f, 0.9f), direction.y);
+            colour = plus_scaled(colour, sky, weight);
             break;
         }
 
-        float3 shade = ambient_light(&material, normal, light);
+        Vec shade = ambient_light(material, normal, light);
         float facing = dot3(normal, light);
         if (facing > 0.0f) {
-            strips = as_uint2(floor_strips(shadow_of(origin, light))) % FLOOR_STRIPS +
-                     (uint2)(0, FLOOR_STRIPS);
+            strips = shadow_strips(origin, light);
             hit = first_sphere(spheres, sphere_count, masks, culled, strips, origin, light);
             if (hit.sphere == NOTHING)
-                shade += direct_light(&material, facing, direction, light);
+                shade = plus(shade, direct_light(material, facing, direction, light));
         }
-        colour += weight * shade;
-        weight *= material.colour.w;
+        colour = plus_scaled(colour, shade, weight);
+        weight *= material.reflection;
     }
-    pixels[row * width + x] = quantize(colour, x, y);
+    pixels[row * width + x] = dithered(colour, x, y);
 }
 
 __kernel void raytrace_plain(__constant View *view, __global const float4 *spheres,

@@ -111,7 +111,8 @@ static void test_clusters(void)
     }
 }
 
-/* The bounds hold the plain answer, and most of them are narrower than 0.1% of it. */
+/* The bounds hold the plain answer. Most are narrower than 0.1% of it, and some in every 8x8 tile.
+ */
 static void assert_bounds_are_tight(PathScene *scene)
 {
     static uint32_t seeds[PIXELS];
@@ -125,11 +126,17 @@ static void assert_bounds_are_tight(PathScene *scene)
                                        (PathBounds){means[1], means[2], pixels[1], pixels[2]});
     g_assert_cmpfloat(undecided, <, 0.1);
     int narrow = 0;
+    int narrow_in_tile[SIDE / 8][SIDE / 8] = {0};
     for (int i = 0; i < 3 * PIXELS; i++) {
         g_assert_true(means[1][i] <= means[0][i] && means[0][i] <= means[2][i]);
-        narrow += means[2][i] - means[1][i] <= 1e-3 * means[0][i];
+        bool is_narrow = means[2][i] - means[1][i] <= 1e-3 * means[0][i];
+        narrow += is_narrow;
+        narrow_in_tile[i / 3 / SIDE / 8][i / 3 % SIDE / 8] += is_narrow;
     }
     g_assert_cmpint(narrow, >, 3 * PIXELS / 2);
+    for (int row = 0; row < SIDE / 8; row++)
+        for (int column = 0; column < SIDE / 8; column++)
+            g_assert_cmpint(narrow_in_tile[row][column], >, 0);
     for (int i = 0; i < 4 * PIXELS; i++)
         g_assert_true(pixels[1][i] <= pixels[0][i] && pixels[0][i] <= pixels[2][i]);
 }
