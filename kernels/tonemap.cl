@@ -43,7 +43,8 @@ __kernel void tonemap_line(__global const float4 *input, __global float4 *output
 }
 
 /* The tuned kernel maps four pixels at once, without branches. Its polynomials are minimax fits,
- * and with their rounding they stay inside the limits of the built-ins that they replace. */
+ * and with their rounding they stay inside the limits of the built-ins that they replace. Their
+ * terms are paired, since a CPU would wait on one long chain of products. */
 
 /* Splits log2(x), for a positive and normal x, into a whole number and the rest, which is returned
  * and lies between -1/2 and 1/2. Infinity counts as 2^128. The fit is within 2.3e-7, relatively. */
@@ -52,23 +53,18 @@ float16 split_log2(float16 x, float16 *whole)
     int16 exponent = (as_int16(x) - as_int(M_SQRT1_2_F)) >> 23;
     float16 z = as_float16(as_int16(x) - exponent * (1 << 23)) - 1.0f;
     *whole = convert_float16(exponent);
-    float16 p = -0.14581187f * z + 0.23404302f;
-    p = p * z - 0.24887706f;
-    p = p * z + 0.28709865f;
-    p = p * z - 0.36023962f;
-    p = p * z + 0.48092324f;
-    p = p * z - 0.7213528f;
-    return (p * z + 1.4426949f) * z;
+    float16 z2 = z * z;
+    float16 upper = (-0.14581187f * z + 0.23404302f) * z2 + (-0.24887706f * z + 0.28709865f);
+    float16 lower = (-0.36023962f * z + 0.48092324f) * z2 + (-0.7213528f * z + 1.4426949f);
+    return (upper * (z2 * z2) + lower) * z;
 }
 
 /* 2^x between -1/2 and 1/2, within 1.6e-7. */
 float16 small_exp2(float16 x)
 {
-    float16 p = 0.0013276244f * x + 0.009675771f;
-    p = p * x + 0.055507157f;
-    p = p * x + 0.24022116f;
-    p = p * x + 0.69314694f;
-    return p * x + 1.0000001f;
+    float16 x2 = x * x;
+    float16 upper = (0.0013276244f * x + 0.009675771f) * x2 + (0.055507157f * x + 0.24022116f);
+    return upper * x2 + (0.69314694f * x + 1.0000001f);
 }
 
 /* gain * x^gamma, for 0 <= x < 2^64 and 0 < gamma <= 1. */
@@ -118,8 +114,15 @@ tonemap_tuned(__global const float4 *input, __global float4 *output, __constant 
     uint b = a + pixel_step;
     uint c = b + pixel_step;
     uint d = c + pixel_step;
-    float16 mapped = map_four_pixels(
-        (float16)(input[a], input[min(b, last)], input[min(c, last)], input[min(d, last)]), curve);
+    bool adjacent = pixel_step == 1 && d <= last;
+    float16 pixels = adjacent ? vload16(0, (__global const float *)&input[a])
+                              : (float16)(input[a], input[min(b, last)], input[min(c, last)],
+                                          input[min(d, last)]);
+    float16 mapped = map_four_pixels(pixels, curve);
+    if (adjacent) {
+        vstore16(mapped, 0, (__global float *)&output[a]);
+        return;
+    }
     output[a] = mapped.s0123;
     if (b <= last)
         output[b] = mapped.s4567;
