@@ -88,7 +88,8 @@ static bool has_wide_values(const ExrFile *file)
 static bool suits_core(const ExrFile *file)
 {
     for (int i = 0; i < file->channels->num_channels; i++)
-        if (file->channels->entries[i].x_sampling != 1 || file->channels->entries[i].y_sampling != 1)
+        if (file->channels->entries[i].x_sampling != 1 ||
+            file->channels->entries[i].y_sampling != 1)
             return false;
     return file->compression < EXR_COMPRESSION_B44;
 }
@@ -151,11 +152,10 @@ static bool read_chunks(const ExrFile *file, Image *image)
     for (int y = 0; y < image->height; y += height)
         for (int x = 0; x < image->width; x += width) {
             exr_chunk_info_t chunk;
-            exr_result_t failure =
-                tiled ? exr_read_tile_chunk_info(file->context, 0, x / width, y / height, 0, 0,
-                                                 &chunk)
-                      : exr_read_scanline_chunk_info(file->context, 0, file->window.min.y + y,
-                                                     &chunk);
+            exr_result_t failure = tiled ? exr_read_tile_chunk_info(file->context, 0, x / width,
+                                                                    y / height, 0, 0, &chunk)
+                                         : exr_read_scanline_chunk_info(
+                                               file->context, 0, file->window.min.y + y, &chunk);
             if (failure || !read_chunk(file, &chunk, x, y, image))
                 return false;
         }

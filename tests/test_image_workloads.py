@@ -1,0 +1,94 @@
+"""tonemap and reframe pass at the ends of their ranges, and faults in them are caught."""
+
+from itertools import product
+
+import pytest
+from PIL import Image
+
+SIZE = {"width": 64, "height": 32}
+
+
+def suite(clvet, **params_by_workload):
+    cases = [
+        {"workload": workload, "name": str(index), "params": params}
+        for workload, all_params in params_by_workload.items()
+        for index, params in enumerate(all_params)
+    ]
+    return clvet.write("suite.json", {"rounds": 0, "cases": cases})
+
+
+def crossed(**axes):
+    return [SIZE | dict(zip(axes, values)) for values in product(*axes.values())]
+
+
+def test_tonemap_at_the_ends_of_its_ranges(clvet):
+    cases = crossed(
+        exposure=[-10, 10],
+        knee_low=[-3, 3],
+        knee_high=[4, 7.5],
+        gamma=[0.25, 1],
+        special_values=[True],
+    )
+    outcome = clvet.run(suite(clvet, tonemap=cases), "--work-groups", 7, "--queues", 3)
+    assert outcome.code == 0 and len(outcome.results) == 3 * len(cases)
+
+
+def test_reframe_on_seams_poles_and_edges(clvet):
+    """With odd sizes and right angles, whole rows and columns fall exactly on them."""
+    cases = crossed(
+        width=[65],
+        height=[1, 33],
+        format=["equirectangular", "cubemap", "gopro-max"],
+        filter=["nearest", "bilinear"],
+        focal_length=[0.15],
+        yaw=[45, 180],
+        pitch=[0, 90],
+    )
+    outcome = clvet.run(suite(clvet, reframe=cases), "--work-groups", 7)
+    assert outcome.code == 0 and len(outcome.results) == 2 * len(cases)
+
+
+IN_TILE = "get_global_id(0) / 8 == 3 && get_global_id(1) / 8 == 2"
+WRONG_TILE = {"kind": "edit", "from": "] = ", "to": f"] = ({IN_TILE} ? 0.999f : 1.0f) * "}
+
+
+def off_by_a_thousandth(workload, function):
+    fault = {"kind": "edit", "from": f" {function}(", "to": f" 1.001f * {function}("}
+    return pytest.param(workload, fault, id=f"{workload}-{function}")
+
+
+@pytest.mark.parametrize(
+    "workload, fault",
+    [
+        off_by_a_thousandth("tonemap", "log"),
+        off_by_a_thousandth("reframe", "cos"),
+        pytest.param("tonemap,reframe", WRONG_TILE, id="tile"),
+        pytest.param("tonemap,reframe", {"kind": "drop-group"}, id="group"),
+    ],
+)
+def test_faults_are_caught(clvet, workload, fault):
+    file = suite(clvet, tonemap=[SIZE], reframe=[SIZE])
+    outcome = clvet.run(
+        file, "--only", workload, "--variants", "plain", "--work-groups", "8x8", fault=fault
+    )
+    assert {result["status"] for result in outcome.results.values()} == {"wrong"}
+
+
+def test_a_packed_frame_must_hold_six_faces(clvet):
+    Image.new("RGB", (8, 8)).save(clvet.directory / "small.png")
+    file = suite(clvet, reframe=[{"format": "cubemap", "repack": False}])
+    outcome = clvet.run(file, "--image", "small.png")
+    assert outcome.code == 2 and "a cubemap frame is at least 16x16" in outcome.err
+
+
+def test_sizes_past_the_limit_are_refused(clvet):
+    outcome = clvet.run(suite(clvet, tonemap=[{"width": 20000, "height": 20000}]))
+    assert outcome.code == 2 and "20000x20000 is outside the limits" in outcome.err
+
+
+def test_a_file_with_nan_and_infinity(clvet, sample_data):
+    file = suite(clvet, tonemap=[{}], reframe=[{}])
+    image = sample_data / "hdr/BrightRingsNanInf.exr"
+    outcome = clvet.run(file, "--image", image, "--variants", "tuned")
+    assert outcome.code == 0 and len(outcome.results) == 2
+    assert all(r["check"].get("undecided", 0) < 0.01 for r in outcome.results.values())
