@@ -263,9 +263,14 @@ Allowed truth_lgamma(const Call *call)
 Allowed truth_lgamma_stored(const Call *call)
 {
     long double x = call->x;
-    if (!isfinite(x))
+    if (!isfinite(x) || is_gamma_pole(x))
         return undefined();
-    return exactly(is_gamma_pole(x) ? 0 : x < 0 && fmodl(floorl(x), 2) != 0 ? -1 : 1);
+    return exactly(x < 0 && fmodl(floorl(x), 2) != 0 ? -1 : 1);
+}
+
+Allowed truth_lgamma_pole_stored(const Call *call)
+{
+    return isfinite(call->x) && is_gamma_pole(call->x) ? exactly(0) : undefined();
 }
 
 static Allowed half_trigonometric(const Call *call, Unary *function)

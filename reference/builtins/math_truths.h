@@ -15,7 +15,8 @@ Binary exact_divide, exact_atan2pi, exact_powr, exact_rootn;
 Rule truth_add, truth_subtract, truth_multiply, truth_negate;
 Rule truth_fma, truth_mad, truth_fdim, truth_rsqrt;
 Rule truth_fmax, truth_fmin, truth_maxmag, truth_minmag, truth_fmod, truth_nextafter, truth_nan;
-Rule truth_fract, truth_frexp_stored, truth_remquo_stored, truth_lgamma, truth_lgamma_stored;
+Rule truth_fract, truth_frexp_stored, truth_remquo_stored;
+Rule truth_lgamma, truth_lgamma_stored, truth_lgamma_pole_stored;
 Rule truth_ldexp, truth_logb, truth_ilogb, truth_ilogb_is_nan_code, truth_ilogb_is_zero_code;
 Rule truth_half_cos, truth_half_sin, truth_half_tan;
 

@@ -145,7 +145,7 @@ static void test_special_values(void)
         {"frexp-float", {0x1p-149}, IS(-148), .result = 1},
         {"remquo-float", {-301, 2}, IS(-22), .result = 1},
         {"lgamma_r-float", {-0.5}, IS(-1), .result = 1},
-        {"lgamma_r-float", {-2}, IS(0), .result = 1},
+        {"lgamma_r_pole-float", {-2}, IS(0)},
         {"lgamma-float", {3}, OPEN},
         {0},
     };

@@ -110,6 +110,9 @@ static const Builtin rows[] = {
     {"modf_local",   "T:TT", FLOATS, UNARY(exact_modf, 0), .second_truth = {.unary = truncl},
      .locals = "local $T slots$K[16];", .code = "r = modf(x, slots$K + i); s = slots$K[i];",
      .items = 16},
+    /* Apart from lgamma_r, as so many drivers fail it. */
+    {"lgamma_r_pole", "T:N", FLOATS, RULE(truth_lgamma_pole_stored), .items = 16,
+     .code = "lgamma_r(x, &r);", .widths = BIT(1) | BIT(4)},
     {"ilogb_nan",    "T:N",  FLOATS, RULE(truth_ilogb_is_nan_code), .x = IN(NAN, NAN),
      .items = 16, .code = "ilogb(x) == FP_ILOGBNAN"},
     {"ilogb_zero",   "T:N",  FLOATS, RULE(truth_ilogb_is_zero_code), .x = IN(0, 0),
