@@ -18,8 +18,13 @@
 #define LOAD(chain, next) Number x##chain = starts[chain * row + item % row];
 #define STORE(chain, next) results[(item / row * CHAINS + chain) * row + item % row] = x##chain;
 
-/* A turn of the loop is 32 steps, so that its own cost is slight. */
+/* A turn of the loop is 32 steps, so that its own cost is slight. A number passes through a
+ * function because LLVM uses 512-bit registers only in code that calls one with such a vector. */
 #define ARITHMETIC_KERNEL(name, type, scalar, even_step, odd_step) \
+    type name##_keep(type value) \
+    { \
+        return value; \
+    } \
     KERNEL_OF(type) \
     name(__global const type *starts, __global type *results, uint items, uint turns, \
          scalar factor, scalar even_term, scalar odd_term) \
@@ -30,6 +35,7 @@
         if (item >= items) \
             return; \
         EACH_CHAIN(LOAD) \
+        x0 = name##_keep(x0); \
         for (uint turn = 0; turn < turns; turn++) { \
             SIXTEEN_TIMES(EACH_CHAIN(even_step) EACH_CHAIN(odd_step)) \
         } \
