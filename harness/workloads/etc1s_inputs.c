@@ -137,6 +137,7 @@ static void assign_endpoints(Etc1sInputs *inputs)
 /* The rounded mean of some blocks' selectors. */
 static Etc1sPattern mean_pattern(const uint8_t *selectors, const uint32_t *blocks, uint32_t count)
 {
+    g_assert(count > 0);
     Etc1sPattern pattern = 0;
     for (int i = 0; i < ETC1S_PIXELS; i++) {
         uint32_t sum = 0;
