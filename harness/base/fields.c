@@ -93,8 +93,16 @@ static bool read_value(const Field *field, const cJSON *value, void *member, con
     }
 }
 
-static bool check_keys(const Field *fields, const cJSON *object, const char *where, GError **error)
+static bool check_object(const cJSON *object, const char *where, GError **error)
 {
+    return !object || cJSON_IsObject(object) ||
+           fail(error, ERROR_INPUT, "%s: expected an object", where);
+}
+
+bool fields_check_keys(const Field *fields, const cJSON *object, const char *where, GError **error)
+{
+    if (!check_object(object, where, error))
+        return false;
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     for (const Field *field = fields; field->key; field++)
         g_ptr_array_add(keys, (char *)field->key);
@@ -118,9 +126,8 @@ static bool check_keys(const Field *fields, const cJSON *object, const char *whe
 bool fields_read(const Field *fields, const cJSON *object, void *record, UnknownKeys unknown,
                  const char *where, GError **error)
 {
-    if (object && !cJSON_IsObject(object))
-        return fail(error, ERROR_INPUT, "%s: expected an object", where);
-    if (unknown == UNKNOWN_KEYS_FAIL && !check_keys(fields, object, where, error))
+    if (unknown == UNKNOWN_KEYS_FAIL ? !fields_check_keys(fields, object, where, error)
+                                     : !check_object(object, where, error))
         return false;
     for (const Field *field = fields; field->key; field++) {
         void *member = (char *)record + field->offset;

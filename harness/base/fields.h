@@ -43,6 +43,9 @@ typedef enum {
 bool fields_read(const Field *fields, const cJSON *object, void *record, UnknownKeys unknown,
                  const char *where, GError **error);
 
+/* What UNKNOWN_KEYS_FAIL checks: that it is an object, with only these keys, each at most once. */
+bool fields_check_keys(const Field *fields, const cJSON *object, const char *where, GError **error);
+
 /* A new object. Absent text and JSON are left out, and text is made valid UTF-8. */
 cJSON *fields_write(const Field *fields, const void *record);
 

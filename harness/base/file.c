@@ -9,6 +9,12 @@
 
 #include "base/text.h"
 
+char *file_resolve(const char *directory, const char *name)
+{
+    bool as_it_is = !directory || g_str_equal(directory, ".") || g_path_is_absolute(name);
+    return as_it_is ? g_strdup(name) : g_build_filename(directory, name, NULL);
+}
+
 bool file_check(const char *path, size_t max_bytes, GError **error)
 {
     struct stat status;

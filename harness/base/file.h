@@ -3,6 +3,9 @@
 
 #include "base/error.h"
 
+/* `name` as seen from `directory`; itself if it is absolute, or if there is no directory. */
+char *file_resolve(const char *directory, const char *name);
+
 /* Fails unless `path` is a readable, regular file of 1 to `max_bytes` bytes. */
 bool file_check(const char *path, size_t max_bytes, GError **error);
 /* The contents of such a file, followed by a NUL that the size does not count. */

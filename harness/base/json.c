@@ -13,6 +13,10 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
     if (json && stop == text + length)
         return g_steal_pointer(&json);
 
+    if (memchr(text, '\0', length)) {
+        fail(error, ERROR_INPUT, "%s: not JSON in UTF-8 (is it UTF-16, or a binary?)", name);
+        return NULL;
+    }
     size_t line = 1;
     const char *line_start = text;
     for (const char *at = text; at < stop; at++) {
@@ -43,11 +47,16 @@ cJSON *json_read_file(const char *path, size_t max_bytes, GError **error)
     return json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
 }
 
+char *json_print(const cJSON *json)
+{
+    /* cJSON and GLib both allocate with malloc(). */
+    return cJSON_PrintUnformatted(json);
+}
+
 static void append_compact(GString *text, const cJSON *json)
 {
-    char *printed = cJSON_PrintUnformatted(json);
+    g_autofree char *printed = json_print(json);
     g_string_append(text, printed);
-    cJSON_free(printed);
 }
 
 char *json_print_lines(const cJSON *object)

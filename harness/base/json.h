@@ -13,6 +13,8 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
 /* Reads a file of at most `max_bytes`. */
 cJSON *json_read_file(const char *path, size_t max_bytes, GError **error);
 
+/* On one line. */
+char *json_print(const cJSON *json);
 /* An object with each member on a line, and each element of its arrays on a line: compact, yet
  * fit for grep and diff. */
 char *json_print_lines(const cJSON *object);

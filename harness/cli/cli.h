@@ -23,6 +23,7 @@ typedef struct {
 } Command;
 
 extern const Command devices_command;
+extern const Command init_command;
 extern const Command list_command;
 extern const Command run_command;
 

@@ -12,6 +12,7 @@
 
 static const Command *const commands[] = {
     &devices_command,
+    &init_command,
     &list_command,
     &run_command,
 };

@@ -30,6 +30,7 @@ void testing_clear(Testing *testing)
         g_strfreev(testing->axes[axis]);
     g_free(testing->mesh);
     g_free(testing->image);
+    g_free(testing->reference);
     g_free(testing->seed);
 }
 
@@ -47,6 +48,8 @@ char **testing_parse(Testing *testing, const Command *command, char **argv,
          "Replace the generated meshes: OBJ, STL, PLY, OFF and more", "FILE"},
         {"image", 0, 0, G_OPTION_ARG_FILENAME, &testing->image,
          "Replace the generated images: EXR, Radiance, PNG or JPEG", "FILE"},
+        {"reference", 0, 0, G_OPTION_ARG_FILENAME, &testing->reference,
+         "The driver that gives your own kernels' right answers (default: PoCL)", "PATH"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &testing->seed,
          "Seed for generated inputs and the order of runs (default 1)", "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &testing->timeout_s,
@@ -150,6 +153,7 @@ bool testing_start(Testing *testing, const char *suite_name, const char *picture
     RunOptions options = {
         .mesh = testing->mesh,
         .image = testing->image,
+        .reference = testing->reference,
         .seed = seed,
         .timeout_s = isinf(testing->timeout_s) ? testing->suite->timeout_s : testing->timeout_s,
         .picture_directory = picture_directory,

@@ -11,6 +11,7 @@ typedef struct {
     char **axes[AXIS_COUNT];
     char *mesh;
     char *image;
+    char *reference;
     char *seed;
     double timeout_s;
     int rounds;

@@ -201,6 +201,14 @@ static void judge_span(const Launch *launch, Span span, Finding *finding)
         finding->message = describe_bad_element(span, first_bad, launch->poison);
 }
 
+bool expectation_allows(const Expectation *expectation, const void *output)
+{
+    Finding finding = {0};
+    judge_span(&(Launch){0}, (Span){expectation, 0, expectation->count, output}, &finding);
+    g_free(finding.message);
+    return finding.bad == 0;
+}
+
 Finding judge_part(const Launch *launch, int part)
 {
     const Job *job = launch->job;

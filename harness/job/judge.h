@@ -25,6 +25,9 @@ typedef struct {
 /* The caller frees the finding's message. */
 Finding judge_part(const Launch *launch, int part);
 
+/* Whether `output`, which holds all the expectation's elements, would pass. */
+bool expectation_allows(const Expectation *expectation, const void *output);
+
 /* Fails with ERROR_WRONG if a guard, an input, or output that no check covers has changed. */
 bool judge_untouched(const Launch *launch, GError **error);
 

@@ -59,6 +59,8 @@ const Field result_fields[] = {
     {FIELD(Result, log, TEXT)},
     {FIELD(Result, fingerprint, TEXT)},
     {FIELD(Result, case_fingerprint, TEXT)},
+    {FIELD(Result, reference, TEXT)},
+    {FIELD(Result, self_judged, BOOL), .sparse = true},
     {FIELD(Result, work, NUMBER), NOT_NEGATIVE, .sparse = true},
     {FIELD(Result, unit, TEXT)},
     {FIELD(Result, bytes, NUMBER), NOT_NEGATIVE, .sparse = true},

@@ -81,6 +81,10 @@ typedef struct {
     char *fingerprint;
     char *case_fingerprint;
 
+    /* The device and configuration whose output served as the right answer; otherwise NULL. */
+    char *reference;
+    bool self_judged; /* That is this device, so a pass shows only that it is consistent. */
+
     Check check;
     Times time;
     GPtrArray *rounds; /* Round */

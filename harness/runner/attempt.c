@@ -62,7 +62,7 @@ Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_
         return attempt;
     attempt->launch = (Launch){
         .job = attempt->job,
-        .expectations = loaded_case_expectations(trial->loaded, trial->target->device),
+        .expectations = trial_expectations(trial),
         .mailbox = mailbox,
         .lifted = config_lifts_accuracy(&trial->config),
     };
@@ -195,6 +195,9 @@ static void record_part(Attempt *attempt, int part, const Finding *finding)
 
     g_autoptr(GError) wrong =
         finding->message ? g_error_new_literal(CLVET_ERROR, ERROR_WRONG, finding->message) : NULL;
+    if (!wrong && attempt->trial->unjudged)
+        fail(&wrong, ERROR_DRIVER, "it ran, but there is no right answer to judge it by: %s",
+             attempt->trial->unjudged);
     trial_record(attempt->trial, part, attempt->error ? attempt->error : wrong);
 }
 

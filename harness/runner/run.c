@@ -10,6 +10,7 @@
 #include "runner/host.h"
 #include "runner/interrupt.h"
 #include "runner/outcome.h"
+#include "runner/reference.h"
 
 #define SAVE_INTERVAL_NS 3e9
 enum { MOST_HANGS_IN_A_ROW = 3, MOST_HANGS = 12 };
@@ -62,6 +63,7 @@ void run_free(Run *run)
         return;
     g_ptr_array_unref(run->trials);
     g_ptr_array_unref(run->cases);
+    references_free(run->references);
     mesh_free((Mesh *)run->inputs.mesh);
     image_free((Image *)run->inputs.image);
     for (int side = 0; side < run->side_count; side++) {
@@ -192,7 +194,7 @@ void run_record(Run *run, Attempt *attempt)
     bool hung = error && error->code == ERROR_TIMEOUT;
     bool skipped = error && error->code == ERROR_UNSUPPORTED;
     trial->target->hangs += hung;
-    if (!skipped)
+    if (!skipped && !(hung && trial->loaded->spec->workload->may_hang))
         trial->target->hangs_in_a_row = hung ? trial->target->hangs_in_a_row + 1 : 0;
     if (attempt->part_count == (int)trial->parts->len)
         trial->settled |= hung || skipped || (error && error->code == ERROR_BUILD);

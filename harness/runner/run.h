@@ -17,11 +17,14 @@ typedef struct {
     const char *image;
     uint64_t seed;
     double timeout_s;
+    const char *reference; /* The driver that gives users' kernels their answers, or NULL. */
     const char *picture_directory; /* NULL to save none. */
     const cJSON *given;            /* For SuiteEntry.options. */
     /* Called between attempts, never while a launch is timed. May be NULL. */
     void (*show_progress)(const Progress *progress);
 } RunOptions;
+
+typedef struct References References;
 
 typedef struct {
     const Suite *suite;
@@ -30,6 +33,7 @@ typedef struct {
     GPtrArray *cases;  /* LoadedCase */
     GPtrArray *trials; /* Trial, case by case. A partner is reached only through its old trial. */
 
+    References *references; /* NULL until one is needed. */
     int side_count;
     Survey *surveys[MAX_SIDES];
     char *paths[MAX_SIDES];

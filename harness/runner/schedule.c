@@ -2,9 +2,11 @@
 
 #include <malloc.h>
 
+#include "runner/blame.h"
 #include "runner/check_pass.h"
 #include "runner/host.h"
 #include "runner/outcome.h"
+#include "runner/reference.h"
 
 /* The share of the host's memory past which a batch takes no further case. */
 #define BATCH_MEMORY_SHARE 0.1
@@ -30,7 +32,7 @@ static int rounds_for(const Schedule *schedule, const Trial *trial)
 
 /* Makes the input and the reference now, while nothing else runs, so that their times are true.
  * Probes are small and untimed, and leave that to the check pass. */
-static void load(Run *run, Trial *trial)
+static void load(Run *run, Trial *trial, const Target *old)
 {
     if (trial->loaded->spec->workload->untimed) {
         trial->program_hash = g_direct_hash(trial->loaded);
@@ -44,7 +46,9 @@ static void load(Run *run, Trial *trial)
     if (job) {
         trial->footprint = mailbox_size(job);
         trial->program_hash = g_string_hash(job->source) ^ g_string_hash(job->options);
-        loaded_case_expectations(trial->loaded, trial->target->device);
+        reference_lend(run, trial, old);
+        if (!run_stopped(run))
+            trial_expectations(trial);
     } else if (!error_is_outcome(error)) {
         run_stop(run, error);
     }
@@ -81,6 +85,7 @@ static void run_batch(Run *run, const GPtrArray *batch, const Schedule *schedule
     if (schedule->check)
         check_pass(run, batch, schedule->cpu_rounds > 0 && schedule->gpu_rounds > 0);
     time_batch(run, batch, schedule);
+    blame_disagreements(run, batch);
 }
 
 void schedule_run(Run *run, const GPtrArray *trials, const Schedule *schedule)
@@ -101,9 +106,10 @@ void schedule_run(Run *run, const GPtrArray *trials, const Schedule *schedule)
             g_ptr_array_set_size(batch, 0);
             for (guint j = 0; j < run->cases->len; j++)
                 loaded_case_unload(run->cases->pdata[j]);
+            references_forget(run);
         }
         for (Trial *trial = next; trial; trial = trial->partner)
-            load(run, trial);
+            load(run, trial, next->partner ? next->target : NULL);
         g_ptr_array_add(batch, next);
     }
     run_batch(run, batch, schedule);

@@ -68,6 +68,12 @@ Result *trial_result(const Trial *trial)
     return trial->results[g_array_index(trial->loaded->spec->parts, int, 0)];
 }
 
+const GPtrArray *trial_expectations(const Trial *trial)
+{
+    return trial->expectations ? trial->expectations
+                               : loaded_case_expectations(trial->loaded, trial->target->device);
+}
+
 bool trial_is_timed(const Trial *trial)
 {
     return !trial->loaded->spec->workload->untimed && trial_result(trial)->status == STATUS_PASS;

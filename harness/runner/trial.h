@@ -17,6 +17,12 @@ typedef struct Trial {
     /* Known once its case is loaded. */
     size_t footprint;
     guint program_hash;
+
+    /* Only where the right answer comes from a device: see reference_lend(). None is owned. */
+    struct Answer *answer;
+    const GPtrArray *expectations;
+    const char *unjudged; /* Why there is no right answer, so that nothing can pass; or NULL. */
+    bool blamed;
 } Trial;
 
 /* Adds the trial's results to the target's report. */
@@ -25,6 +31,8 @@ void trial_free(Trial *trial);
 
 /* The first result: the only one, unless the case has parts. */
 Result *trial_result(const Trial *trial);
+/* Needs a job to have been made. */
+const GPtrArray *trial_expectations(const Trial *trial);
 /* Whether its launches should be timed: it is not a probe, and has not failed. */
 bool trial_is_timed(const Trial *trial);
 

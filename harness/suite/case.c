@@ -43,7 +43,6 @@ static SuiteCase *suite_case_new(const Workload *workload, const char *name)
     SuiteCase *spec = g_new0(SuiteCase, 1);
     spec->workload = workload;
     spec->name = g_strdup(name);
-    spec->params = g_malloc0(workload->params_size);
     spec->outline.unit = workload->unit;
     spec->outline.variants = g_array_new(FALSE, FALSE, sizeof(Variant));
     for (const Variant *variant = workload->variants; variant && variant->name; variant++)
@@ -59,7 +58,7 @@ void suite_case_free(SuiteCase *spec)
     if (!spec)
         return;
     fields_clear(param_fields(spec->workload), spec->params);
-    g_free(spec->params);
+    (spec->workload->free_params ? spec->workload->free_params : g_free)(spec->params);
     g_free(spec->name);
     g_array_unref(spec->outline.variants);
     g_ptr_array_unref(spec->outline.parts);
@@ -78,10 +77,16 @@ const char *suite_case_part_name(const SuiteCase *spec, int part)
     return spec->outline.parts->len > 0 ? spec->outline.parts->pdata[part] : spec->name;
 }
 
-static bool read_params(SuiteCase *spec, const cJSON *params, const char *where, GError **error)
+static bool read_params(SuiteCase *spec, const cJSON *params, const char *directory,
+                        const char *where, GError **error)
 {
     const Workload *workload = spec->workload;
     g_autofree char *place = g_strconcat(where, ".params", NULL);
+    if (workload->read_params) {
+        spec->params = workload->read_params(params, directory, &spec->outline, place, error);
+        return spec->params != NULL;
+    }
+    spec->params = g_malloc0(workload->params_size);
     if (!fields_read(param_fields(workload), params, spec->params, UNKNOWN_KEYS_FAIL, place, error))
         return false;
     if (workload->outline && !workload->outline(spec->params, &spec->outline, error)) {
@@ -114,6 +119,9 @@ static bool add_sweep(SuiteCase *spec, const cJSON *object, char **case_variants
     if (!sweep_read(&sweep, object, where, error) ||
         !check_variants(spec, sweep.values[AXIS_VARIANTS], where, error))
         return false;
+    if (sweep.values[AXIS_QUEUES] && spec->workload->one_queue)
+        return fail(error, ERROR_INPUT, "%s.queues: the workload \"%s\" runs on one queue", where,
+                    spec->workload->name);
     if (!sweep.values[AXIS_VARIANTS])
         sweep.values[AXIS_VARIANTS] = g_strdupv(case_variants);
     selection_amend(selection, spec->workload, &sweep);
@@ -149,8 +157,8 @@ static bool read_sweeps(SuiteCase *spec, const CaseText *text, const Selection *
     return true;
 }
 
-SuiteCase *suite_case_read(const cJSON *object, const Selection *selection, const char *where,
-                           GError **error)
+SuiteCase *suite_case_read(const cJSON *object, const Selection *selection, const char *directory,
+                           const char *where, GError **error)
 {
     g_auto(CaseText) text = {0};
     if (!fields_read(case_fields, object, &text, UNKNOWN_KEYS_FAIL, where, error))
@@ -166,7 +174,7 @@ SuiteCase *suite_case_read(const cJSON *object, const Selection *selection, cons
 
     g_autoptr(SuiteCase) spec = suite_case_new(workload, text.name);
     spec->timeout_share = text.timeout_share;
-    if (!read_params(spec, text.params, where, error) ||
+    if (!read_params(spec, text.params, directory, where, error) ||
         !read_sweeps(spec, &text, selection, where, error))
         return NULL;
     bool whole = selection_includes(selection, workload->name, spec->name);

@@ -14,9 +14,10 @@ typedef struct {
     double timeout_share;
 } SuiteCase;
 
-/* Checks the whole object, whatever is selected. Errors start with `where`. */
-SuiteCase *suite_case_read(const cJSON *object, const Selection *selection, const char *where,
-                           GError **error);
+/* Checks the whole object, whatever is selected. Relative paths start from `directory`, and
+ * errors with `where`. */
+SuiteCase *suite_case_read(const cJSON *object, const Selection *selection, const char *directory,
+                           const char *where, GError **error);
 void suite_case_free(SuiteCase *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SuiteCase, suite_case_free)
 

@@ -40,7 +40,7 @@ void selection_amend(const Selection *selection, const Workload *workload, Sweep
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         char **values = selection->sweep.values[axis];
         /* A probe uses the queues that its rule is about. */
-        if (!values || (axis == AXIS_QUEUES && workload->untimed))
+        if (!values || (axis == AXIS_QUEUES && (workload->untimed || workload->one_queue)))
             continue;
         if (axis == AXIS_VARIANTS && sweep->values[axis]) {
             keep_common(sweep->values[axis], values);

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/file.h"
 #include "base/text.h"
+#include "suite/locate.h"
 
 enum { SUITE_FORMAT = 1, MAX_INCLUDES = 200 };
 
@@ -59,9 +61,10 @@ char **suite_built_in_names(void)
     return g_strv_builder_end(names);
 }
 
-static bool add_case(Reader *reader, const cJSON *object, const char *where, GError **error)
+static bool add_case(Reader *reader, const cJSON *object, const char *directory, const char *where,
+                     GError **error)
 {
-    SuiteCase *spec = suite_case_read(object, reader->selection, where, error);
+    SuiteCase *spec = suite_case_read(object, reader->selection, directory, where, error);
     if (!spec)
         return false;
     g_ptr_array_add(reader->suite->cases, spec);
@@ -113,14 +116,26 @@ static bool read_json(Reader *reader, const cJSON *json, const char *path, GErro
         return false;
     if (text.cases && !cJSON_IsArray(text.cases))
         return fail(error, ERROR_INPUT, "%s.cases: expected an array of cases", root);
+    g_autofree char *directory = g_path_get_dirname(path);
     int index = 0;
     const cJSON *object = NULL;
     cJSON_ArrayForEach(object, text.cases) {
         g_autofree char *where = g_strdup_printf("%s.cases[%d]", root, index++);
-        if (!add_case(reader, object, where, error))
+        if (!add_case(reader, object, directory, where, error))
             return false;
     }
     return true;
+}
+
+static bool read_text(Reader *reader, const char *text, size_t length, const char *path,
+                      GError **error)
+{
+    g_autoptr(cJSON) json = json_parse(text, length, path, error);
+    if (json && read_json(reader, json, path, error))
+        return true;
+    if (json && error)
+        locate_error(*error, path, text, json);
+    return false;
 }
 
 static bool is_file_name(const char *name)
@@ -139,8 +154,7 @@ static bool read_built_in(Reader *reader, const char *name, GError **error)
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         if (fnmatch(glob, file->path, FNM_PATHNAME) != 0)
             continue;
-        g_autoptr(cJSON) json = json_parse(file->text, strlen(file->text), file->path, error);
-        if (!json || !read_json(reader, json, file->path, error))
+        if (!read_text(reader, file->text, strlen(file->text), file->path, error))
             return false;
     }
     return true;
@@ -150,17 +164,16 @@ static bool read_named(Reader *reader, const char *name, const char *directory, 
 {
     if (!is_file_name(name))
         return read_built_in(reader, name, error);
-    g_autofree char *path = directory && !g_path_is_absolute(name)
-                                ? g_build_filename(directory, name, NULL)
-                                : g_strdup(name);
+    g_autofree char *path = file_resolve(directory, name);
     if (!strpbrk(name, "./") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_auto(GStrv) names = suite_built_in_names();
         g_autofree char *suggestion = text_suggest(name, (const char *const *)names);
         return fail(error, ERROR_INPUT, "\"%s\" is neither a file nor a built-in suite; %s", name,
                     suggestion);
     }
-    g_autoptr(cJSON) json = json_read_file(path, MAX_SUITE_BYTES, error);
-    return json && read_json(reader, json, path, error);
+    g_autoptr(GBytes) bytes = file_read(path, MAX_SUITE_BYTES, error);
+    return bytes &&
+           read_text(reader, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
 }
 
 /* A misspelt glob must not narrow a gate in silence. */

@@ -132,6 +132,9 @@ static Config config_at(const Sweep *sweep, const Variant *variant, size_t index
         axes[axis].parse(sweep->values[axis][index % count], &config, "", NULL);
         index /= count;
     }
+    bool unset = config.work_group.dimensions == 0 && !config.work_group.at_limit;
+    if (unset || variant->only_own_group)
+        config.work_group = variant->own_group;
     if (config.work_group.dimensions > MAX(variant->dimensions, 1))
         config.work_group = (WorkGroup){1, {work_group_items(&config.work_group)}, false};
     return config;

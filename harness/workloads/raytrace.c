@@ -143,7 +143,7 @@ const Workload raytrace_workload = {
     .name = "raytrace",
     .summary = "ray tracing of spheres with shadows, highlights and reflections",
     .unit = "pixels",
-    .variants = (const Variant[]){{"plain", 2, false}, {"tuned", 2, false}, {0}},
+    .variants = (const Variant[]){{"plain", .dimensions = 2}, {"tuned", .dimensions = 2}, {0}},
     .params = params_fields,
     .params_size = sizeof(Params),
     .prepare = prepare,

@@ -14,6 +14,8 @@ typedef struct {
     const char *name;
     int dimensions; /* Of its swept launch. A shape with more is flattened: 16x16 becomes 256. */
     bool laid_out;  /* Needs the lay_out hook to have run. */
+    WorkGroup own_group; /* If it has dimensions, it stands in for the driver's choice ... */
+    bool only_own_group; /* ... or for every size. */
 } Variant;
 
 /* What a case offers, known before any input is made. */
@@ -24,6 +26,8 @@ typedef struct {
      * place of the case, yet runs many in one job to save builds. When such a job fails as a whole,
      * the core splits it until the guilty part is alone. Names are unique within a workload. */
     GPtrArray *parts;
+    uint64_t params_hash; /* Set by read_params: of the parameters and the files that they name. */
+    bool needs_reference; /* Its right answer comes from a device, by expect_like. */
 } Outline;
 
 /* Shared by all the cases of a run, which it outlives. */
@@ -49,7 +53,15 @@ typedef struct {
     size_t params_size;
     bool takes_mesh;
     bool takes_image;
-    bool untimed; /* Only judged, in every suite. */
+    bool untimed;   /* Only judged, in every suite. */
+    bool one_queue; /* Its work cannot be divided. */
+    bool may_hang;  /* By its own fault, so hangs in a row do not show that the device is lost. */
+
+    /* In place of `params` and `outline`, where no table will do. `object` may be NULL, relative
+     * paths start from `directory`, and errors start with `where`. */
+    void *(*read_params)(const cJSON *object, const char *directory, Outline *outline,
+                         const char *where, GError **error);
+    void (*free_params)(void *params);
 
     /* Optional, and quick: checks parameters against each other, and amends the outline. */
     bool (*outline)(const void *params, Outline *outline, GError **error);
@@ -66,6 +78,9 @@ typedef struct {
     void (*reference)(void *state);
     /* Appends the case's Expectations, which hold for every configuration. */
     void (*expect)(void *state, FloatRules rules, GPtrArray *expectations);
+    /* Optional: appends Expectations that agree with a device's outputs, which hold the bytes of
+     * each. Without outputs, those that only a device could decide allow anything. */
+    void (*expect_like)(const void *params, const GPtrArray *outputs, GPtrArray *expectations);
 
     /* Optional: rearranges fixed data, such as a table, for CPU devices or for the others. Called
      * at most once for each, and its time is reported apart. */

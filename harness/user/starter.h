@@ -1,0 +1,9 @@
+/* A starter suite for a user's program, made from its kernels' signatures. */
+#pragma once
+
+#include "user/signature.h"
+
+/* The suite's text, with a case for each kernel, or for the one named by `only`. `source` is the
+ * program's path as the suite should give it. Appends to `notes` what the user should check. */
+char *starter_suite(const Program *program, const char *source, const char *only, GPtrArray *notes,
+                    GError **error);
