@@ -5,7 +5,7 @@
 #include "probes/builtins/probe.h"
 
 /* Compiling costs a fixed time for each kernel, and more than in proportion for a long one. */
-enum { PROBES_PER_KERNEL = 24 };
+enum { PROBES_PER_KERNEL = 24, LANES_PER_KERNEL = 64 };
 
 typedef struct {
     Job *job;
@@ -96,22 +96,27 @@ static void write_probe(Writer *writer, const GArray *probes, int part)
     g_string_append(body, "    }\n");
 }
 
-static void write_kernel(Writer *writer, const GArray *probes, const JobRequest *request, int first)
+/* Writes the parts from `first` on that fit one kernel, and returns the first that does not. */
+static int write_kernel(Writer *writer, const GArray *probes, const JobRequest *request, int first)
 {
     g_string_truncate(writer->locals, 0);
     g_string_truncate(writer->body, 0);
     size_t items = 0;
-    for (int i = first; i < MIN(first + PROBES_PER_KERNEL, request->part_count); i++) {
-        write_probe(writer, probes, request->parts[i]);
-        items = MAX(items, g_array_index(probes, Probe, request->parts[i]).items);
+    int next = first, end = MIN(first + PROBES_PER_KERNEL, request->part_count);
+    for (int lanes = 0; next < end && lanes < LANES_PER_KERNEL; next++) {
+        const Probe *probe = &g_array_index(probes, Probe, request->parts[next]);
+        write_probe(writer, probes, request->parts[next]);
+        items = MAX(items, probe->items);
+        lanes += probe->width;
     }
-    g_autofree char *name = g_strdup_printf("probes%d", first / PROBES_PER_KERNEL);
+    g_autofree char *name = g_strdup_printf("probes%u", writer->job->steps->len);
     g_string_append_printf(writer->job->source,
                            "kernel void %s(global uchar *in, global uchar *out)\n"
                            "{\n%s    size_t i = get_global_id(0);\n%s}\n",
                            name, writer->locals->str, writer->body->str);
     Step *launch = job_add_launch(writer->job, PHASE_WORK, 0, name);
     step_cover(launch, &request->config->work_group, items, 0);
+    return next;
 }
 
 static void choose_language(Job *job, const GArray *probes, const JobRequest *request)
@@ -157,8 +162,8 @@ bool builtin_make_job(void *state, const JobRequest *request, Job *job, GError *
     g_autoptr(GString) body = g_string_new(NULL);
     Writer writer = {.job = job, .input = input, .checks = checks, .locals = locals, .body = body};
     choose_language(job, state, request);
-    for (int first = 0; first < request->part_count; first += PROBES_PER_KERNEL)
-        write_kernel(&writer, state, request, first);
+    for (int first = 0; first < request->part_count;)
+        first = write_kernel(&writer, state, request, first);
     add_buffers(&writer);
     return true;
 }
