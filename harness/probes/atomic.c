@@ -18,14 +18,6 @@ static bool is_signed(ElementType type)
     return type == ELEMENT_I32 || type == ELEMENT_I64;
 }
 
-static void set_element(ElementType type, void *array, size_t index, int64_t value)
-{
-    if (element_size(type) == sizeof(int64_t))
-        ((int64_t *)array)[index] = value;
-    else
-        ((int32_t *)array)[index] = (int32_t)value;
-}
-
 /* Of either sign, and small enough that no sum of two overflows. */
 static int64_t sample(ElementType type, const uint32_t *in, size_t index)
 {
@@ -65,8 +57,8 @@ static Expectation *expect_values(const Probe *probe, const uint32_t *in,
     Expectation *expectation = expectation_new("out", EXPECT_EXACT, type, 2 * (size_t)PROBE_ITEMS);
     for (size_t id = 0; id < PROBE_ITEMS; id++) {
         int64_t old = sample(type, in, 2 * id);
-        set_element(type, expectation->low, 2 * id, old);
-        set_element(
+        element_set(type, expectation->low, 2 * id, old);
+        element_set(
             type, expectation->low, 2 * id + 1,
             apply(probe->n[OPERATION], type, old, sample(type, in, 2 * id + 1), id % 2 == 0));
     }
@@ -92,7 +84,7 @@ static void add_value_steps(const ProbeRun *run)
     size_t size = element_size(type);
     g_autoptr(Blob) samples = blob_new(2 * size * PROBE_ITEMS);
     for (size_t i = 0; i < 2 * (size_t)PROBE_ITEMS; i++)
-        set_element(type, samples->data, i, sample(type, run->input->data, i));
+        element_set(type, samples->data, i, sample(type, run->input->data, i));
     int out = probe_output(run, samples->size);
     Step *step = add_launch(run, "alone", out, job_add_input(run->job, "in", samples));
     if (run->probe->n[IS_LOCAL])
@@ -125,7 +117,7 @@ static void add_contended_steps(const ProbeRun *run)
     size_t size = element_size(n[TYPE]);
     g_autoptr(Blob) first = blob_new(size * CELLS);
     for (size_t i = 0; i < CELLS; i++)
-        set_element(n[TYPE], first->data, i, n[OPERATION] == AND ? -1 : 1 << 24);
+        element_set(n[TYPE], first->data, i, n[OPERATION] == AND ? -1 : 1 << 24);
     int before = job_add_input(run->job, "in", first);
     int after = before;
     int changes = job_add_buffer(run->job, "changes", BUFFER_SCRATCH, size * PROBE_ITEMS, NULL);

@@ -7,8 +7,8 @@
 
 enum { WIDTH = 7, HEIGHT = 5, PIXELS = WIDTH * HEIGHT };
 
-/* What a probe's n[] holds; the last three are for reads. */
-enum { ORDER, TYPE, ADDRESSING, COORDINATES, SAMPLER_IS_ARGUMENT };
+/* What a probe's n[] holds; all but the first two are for reads. */
+enum { ORDER, TYPE, ADDRESSING, COORDINATES, SAMPLER_IS_ARGUMENT, ONLY_OUTSIDE };
 
 typedef enum { INTEGERS, FLOATS, NORMALIZED } Coordinates;
 
@@ -21,14 +21,6 @@ static ElementType color_type(ImageFormat format)
 {
     ChannelKind kind = format.type->kind;
     return kind == CHANNEL_UINT ? ELEMENT_U32 : kind == CHANNEL_INT ? ELEMENT_I32 : ELEMENT_F32;
-}
-
-static void set_component(ElementType type, void *array, size_t index, double value)
-{
-    if (type == ELEMENT_F32)
-        ((float *)array)[index] = (float)value;
-    else
-        ((uint32_t *)array)[index] = (uint32_t)(int64_t)value;
 }
 
 static int add_image(const ProbeRun *run, BufferRole role)
@@ -55,10 +47,13 @@ static char *lacks_format(const Probe *probe, const char *list, const char *use)
 /* The column (axis 0) or row that a work-item asks for: up to two images' widths outside. */
 static int asked_place(const Probe *probe, size_t id, int axis)
 {
-    int place = axis == 0 ? (int)id % 32 : (int)id / 32;
+    int x = (int)id % 32 - 12;
+    int y = (int)id / 32 - 6;
     if (probe->n[ADDRESSING] == CL_ADDRESS_NONE)
-        return place % (axis == 0 ? WIDTH : HEIGHT);
-    return place - (axis == 0 ? 12 : 6);
+        return axis == 0 ? (int)id % WIDTH : (int)id / WIDTH % HEIGHT;
+    if (probe->n[ONLY_OUTSIDE] && x >= 0 && x < WIDTH && y >= 0 && y < HEIGHT)
+        x = WIDTH;
+    return axis == 0 ? x : y;
 }
 
 /* The one that it gets, or -1 for the border. */
@@ -128,8 +123,8 @@ static Expectation *expect_colors(const Probe *probe, const uint32_t *in, FloatR
             bounds = read_bounds(format,
                                  sample_channel(format, in, (size_t)y * WIDTH + (size_t)x, channel),
                                  component, rules);
-        set_component(type, expectation->low, i, bounds.low);
-        set_component(type, expectation->high, i, bounds.high);
+        element_set(type, expectation->low, i, bounds.low);
+        element_set(type, expectation->high, i, bounds.high);
     }
     /* Normalized coordinates have no stated precision; ours are half a pixel from any doubt. */
     expectation->policy = probe->n[COORDINATES] == NORMALIZED || !has_stated_accuracy(format);
@@ -149,8 +144,7 @@ static void add_read(const ProbeRun *run)
             place += within_pixel[i % G_N_ELEMENTS(within_pixel)];
         if (n[COORDINATES] == NORMALIZED)
             place = (place + 0.5) / (i % 2 ? HEIGHT : WIDTH);
-        set_component(n[COORDINATES] == INTEGERS ? ELEMENT_I32 : ELEMENT_F32, places->data, i,
-                      place);
+        element_set(n[COORDINATES] == INTEGERS ? ELEMENT_I32 : ELEMENT_F32, places->data, i, place);
     }
     Step *step = probe_launch(run, 0);
     step_arg_buffer(step, probe_output(run, 4 * (size_t)PROBE_BYTES));
@@ -217,10 +211,10 @@ static void add_write(const ProbeRun *run)
         int component = (int)(i % 4);
         int channel = format_channel_of(format, component);
         if (channel >= 0)
-            set_component(color_type(format), colors->data, i,
-                          color_to_write(format,
-                                         sample_channel(format, run->input->data, i / 4, channel),
-                                         component, device_is_embedded(run->job->device)));
+            element_set(color_type(format), colors->data, i,
+                        color_to_write(format,
+                                       sample_channel(format, run->input->data, i / 4, channel),
+                                       component, device_is_embedded(run->job->device)));
     }
     int image = add_image(run, BUFFER_OUTPUT);
     job_add_check(run->job, (JobCheck){.buffer = image,
@@ -246,17 +240,23 @@ static const ProbeKind writing = {expect_pixels, add_write, lacks_write};
 
 static void add_format(GArray *probes, int order, int type)
 {
-    Probe probe = {.needs = "images", .n = {order, type, CL_ADDRESS_CLAMP, INTEGERS, true}};
+    Probe probe = {.needs = "images", .n = {order, type, CL_ADDRESS_NONE, INTEGERS, true}};
     ImageFormat format = format_of(&probe);
     ElementType color = color_type(format);
     const char *suffix = color == ELEMENT_F32 ? "f" : color == ELEMENT_I32 ? "i" : "ui";
 
     probe.name = probe_text("read-%s-%s", format.order->name, format.type->name);
-    probe.rule = "OpenCL C, Conversion Rules; Determining the Border Color or Value";
+    probe.rule = "OpenCL C, Conversion Rules; Mapping Image Channels to Color Values";
     probe.kernel = probe_text("read_%s", suffix);
     probe.section = "read";
     probe.macros = probe_text("READ=read_image%s PLACE=int2", suffix);
     probe.kind = &reading;
+    g_array_append_val(probes, probe);
+
+    probe.name = probe_text("border-%s-%s", format.order->name, format.type->name);
+    probe.rule = "OpenCL C, Determining the Border Color or Value";
+    probe.n[ADDRESSING] = CL_ADDRESS_CLAMP;
+    probe.n[ONLY_OUTSIDE] = true;
     g_array_append_val(probes, probe);
 
     probe.name = probe_text("write-%s-%s", format.order->name, format.type->name);
@@ -303,7 +303,7 @@ static const ProbeKind querying = {probe_expect_answers, add_query, lacks_read};
     READING(mode, coordinates, true)
 
 static const Probe addressing[] = {
-    {"integers-none", AT_INTEGERS(NONE)},
+    {"integers-border", AT_INTEGERS(CLAMP)},
     {"integers-edge", AT_INTEGERS(CLAMP_TO_EDGE)},
     {"floats-none", AT_FLOATS(NONE, FLOATS)},
     {"floats-edge", AT_FLOATS(CLAMP_TO_EDGE, FLOATS)},

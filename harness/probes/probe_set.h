@@ -74,7 +74,7 @@ struct Probe {
     ProbeArg args[MAX_PROBE_ARGS];
 
     const ProbeKind *kind; /* NULL for a plain probe. */
-    int n[5];              /* For `answer` or `kind` to interpret. */
+    int n[6];              /* For `answer` or `kind` to interpret. */
 };
 
 typedef struct {

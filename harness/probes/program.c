@@ -3,11 +3,20 @@
 
 #define SAME_WORD .answer = answer_stirred
 
+/* n[1] is the version: 12 for OpenCL C 1.2. */
+static uint32_t language_version(ProbeItem item)
+{
+    return (uint32_t)item.probe->n[1] * 10;
+}
+
 static const char preprocessor_rule[] = "OpenCL API, Preprocessor Options";
 
 static const Probe options[] = {
-    {"define", preprocessor_rule, .option = "-D BARE", SAME_WORD},
-    {"define-value", preprocessor_rule, .option = "-D SUM=(3+4) -D TYPE=ushort", SAME_WORD},
+    {"default-version", "OpenCL API, Options Controlling the OpenCL C Version", "CL1.2",
+     .answer = language_version, .n = {0, 12}},
+    {"define", preprocessor_rule, .option = "-D PROBE_BARE", SAME_WORD},
+    {"define-value", preprocessor_rule, .option = "-D PROBE_SUM=(3+4) -D PROBE_TYPE=ushort",
+     SAME_WORD},
     {"single-precision-constant", .option = "-cl-single-precision-constant", SAME_WORD},
     {"fast-relaxed-math", .option = "-cl-fast-relaxed-math", SAME_WORD},
     {"denorms-are-zero", .kernel = "exact_floats", .option = "-cl-denorms-are-zero", SAME_WORD},
@@ -88,11 +97,6 @@ static void add_macro_steps(const ProbeRun *run)
 
 static const ProbeKind macro_list = {.expect = expect_agreement, .add_steps = add_macro_steps};
 
-static uint32_t language_version(ProbeItem item)
-{
-    return (uint32_t)item.probe->n[1] * 10;
-}
-
 typedef struct {
     int since;           /* The first version of the language that has it. */
     const char *feature; /* What a device must advertise for it from OpenCL C 3.0 on. */
@@ -109,7 +113,7 @@ static const Feature features[] = {
     {11, NULL, {"version", macro_rule, .answer = language_version}},
     {11, NULL, {"extension-macros", macro_rule, .section = "macros", .kind = &macro_list}},
     {30, NULL, {"feature-macros", .section = "macros", .kind = &macro_list, .n = {true}}},
-    {11, NULL, {"int64", .needs = "long", SAME_WORD}},
+    {11, NULL, {"long-integers", .needs = "long", SAME_WORD}},
     {11, NULL, {"fp64", .needs = "cl_khr_fp64", SAME_WORD}},
     {11, NULL, {"fp16", .needs = "cl_khr_fp16", SAME_WORD}},
     {11,

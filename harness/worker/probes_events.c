@@ -235,7 +235,6 @@ static void CL_CALLBACK note_completion(G_GNUC_UNUSED cl_event event, cl_int sta
     g_atomic_int_inc(&notices->calls);
 }
 
-/* Two are registered before the command can complete, and one after. */
 static void event_callbacks(Lab *lab)
 {
     Notices *notices = lasting_memory(sizeof *notices);
@@ -247,10 +246,25 @@ static void event_callbacks(Lab *lab)
     lab_check(lab, g_atomic_int_get(&notices->calls) == 0,
               "a callback came before its command ran");
     check_held(lab, gate, words, lab->queue, NULL);
-    CALL(lab, clSetEventCallback, gate.held, CL_COMPLETE, note_completion, notices);
-    lab_await(lab, &notices->calls, 3, "event callbacks");
+    lab_await(lab, &notices->calls, 2, "event callbacks");
     lab_check(lab, g_atomic_int_get(&notices->wrong_statuses) == 0,
               "a callback was not given CL_COMPLETE");
+}
+
+/* One registered after its command has completed is due, at the latest, when the event goes. */
+static void late_callback(Lab *lab)
+{
+    Notices *notices = lasting_memory(sizeof *notices);
+    Words words = words_new(lab);
+    cl_command_queue queue = lab_disown(lab, lab_queue(lab, 0));
+    cl_event event = NULL;
+    CALL(lab, clEnqueueReadBuffer, queue, words.buffer, CL_FALSE, 0, LAB_BYTES, words.model, 0,
+         NULL, &event);
+    lab_wait(lab, queue, event);
+    CALL(lab, clSetEventCallback, event, CL_COMPLETE, note_completion, notices);
+    CALL(lab, clReleaseEvent, event);
+    CALL(lab, clReleaseCommandQueue, queue);
+    lab_await(lab, &notices->calls, 1, "an event's callback");
 }
 
 /* A command that waits for a failed event must not run. What any call does with its context
@@ -289,6 +303,7 @@ const HostProbe event_host_probes[] = {
     {"marker", marker, marker_rule, .version = 12},
     {"barrier", barrier, marker_rule, .version = 12},
     {"event-callbacks", event_callbacks, .rule = event_rule},
+    {"late-callback", late_callback, .rule = event_rule},
     {"failed-user-event", failed_user_event, .rule = event_rule},
     {0},
 };

@@ -143,6 +143,13 @@ static void failed_build(Lab *lab)
     check_build_status(lab, program, CL_BUILD_ERROR);
     REFUSES_TO_CREATE(lab, CL_INVALID_PROGRAM_EXECUTABLE, "a failed build", clCreateKernel, program,
                       "advance");
+}
+
+static void rebuild_after_failure(Lab *lab)
+{
+    cl_program program = lab_program(lab, ADVANCE_SOURCE);
+    if (program)
+        clBuildProgram(program, 1, &lab->device, "", NULL, NULL);
     lab_build(lab, program, "-D FACTOR=5");
     check_build_status(lab, program, CL_BUILD_SUCCESS);
     lab_check_advance(lab, program, "a build after a failed one");
@@ -179,6 +186,7 @@ const HostProbe program_host_probes[] = {
     {"compile-and-link", compile_and_link, "Separate Compilation and Linking of Programs",
      .version = 12},
     {"failed-build", failed_build, .rule = build_rule},
+    {"rebuild-after-failure", rebuild_after_failure, .rule = build_rule},
     {"build-callback", build_callback, .rule = build_rule},
     {0},
 };

@@ -34,18 +34,22 @@ static void judge_answer(Lab *lab, const char *query, const Answer *got, const v
                   (unsigned long long)wanted.wide);
 }
 
-#define ASK(lab, right, right_size, is_text, function, ...) \
+#define ASK(lab, query, right, size_right, is_text, function, ...) \
     do { \
         Answer answer = {0}; \
+        size_t room = (is_text) ? sizeof answer.text - 1 : (size_right); \
         if (!(lab)->error) \
-            answer.code = function(__VA_ARGS__, (is_text) ? sizeof answer.text - 1 : (right_size), \
-                                   answer.text, &answer.size); \
-        judge_answer(lab, #__VA_ARGS__, &answer, right, right_size, is_text); \
+            answer.code = function(__VA_ARGS__, room, answer.text, &answer.size); \
+        judge_answer(lab, query, &answer, right, size_right, is_text); \
     } while (0)
 
 /* Each takes a clGet...Info function, and its arguments up to the query's name. */
-#define ANSWERS(lab, type, right, ...) ASK(lab, &(type){right}, sizeof(type), false, __VA_ARGS__)
-#define ANSWERS_TEXT(lab, right, ...) ASK(lab, right, strlen(right) + 1, true, __VA_ARGS__)
+#define ANSWERS(lab, type, right, ...) \
+    ASK(lab, #__VA_ARGS__, &(type){right}, sizeof(type), false, __VA_ARGS__)
+#define ANSWERS_LIKE(lab, right, ...) \
+    ASK(lab, #__VA_ARGS__, &(right), sizeof(right), false, __VA_ARGS__)
+#define ANSWERS_TEXT(lab, right, ...) \
+    ASK(lab, #__VA_ARGS__, right, strlen(right) + 1, true, __VA_ARGS__)
 
 static void buffer_queries(Lab *lab)
 {
@@ -75,7 +79,7 @@ static void image_queries(Lab *lab)
     cl_mem image =
         lab_image(lab, CL_MEM_OBJECT_IMAGE2D, (size_t[]){7, 5, 1}, 0, (size_t[2]){0}, NULL);
     ANSWERS(lab, cl_mem_object_type, CL_MEM_OBJECT_IMAGE2D, clGetMemObjectInfo, image, CL_MEM_TYPE);
-    ASK(lab, &word_format, sizeof word_format, false, clGetImageInfo, image, CL_IMAGE_FORMAT);
+    ANSWERS_LIKE(lab, word_format, clGetImageInfo, image, CL_IMAGE_FORMAT);
     ANSWERS(lab, size_t, 4, clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE);
     ANSWERS(lab, size_t, 7, clGetImageInfo, image, CL_IMAGE_WIDTH);
     ANSWERS(lab, size_t, 5, clGetImageInfo, image, CL_IMAGE_HEIGHT);
@@ -149,10 +153,10 @@ static void kernel_queries(Lab *lab)
     ANSWERS_TEXT(lab, "advance", clGetKernelInfo, plain, CL_KERNEL_FUNCTION_NAME);
     ANSWERS(lab, cl_uint, 2, clGetKernelInfo, plain, CL_KERNEL_NUM_ARGS);
     ANSWERS(lab, cl_context, lab->context, clGetKernelInfo, plain, CL_KERNEL_CONTEXT);
-    ASK(lab, none, sizeof none, false, clGetKernelWorkGroupInfo, plain, lab->device,
-        CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
-    ASK(lab, required, sizeof required, false, clGetKernelWorkGroupInfo, paired, lab->device,
-        CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    ANSWERS_LIKE(lab, none, clGetKernelWorkGroupInfo, plain, lab->device,
+                 CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    ANSWERS_LIKE(lab, required, clGetKernelWorkGroupInfo, paired, lab->device,
+                 CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     size_t limit = 0;
     QUERY(lab, limit, clGetKernelWorkGroupInfo, plain, lab->device, CL_KERNEL_WORK_GROUP_SIZE);
     lab_check(lab, limit >= 1 && limit <= lab->session->description->max_work_group,

@@ -229,7 +229,8 @@ kernel void barrier_shared_tail(RING_BUFFERS)
 }
 
 //// barrier_local_exit
-/* The loop's condition is uniform, but comes from memory that one work-item wrote. */
+/* The loop's condition is uniform, but comes from memory that one work-item wrote. The
+ * count makes a faulty driver give a wrong answer rather than hang. */
 kernel void barrier_local_exit(RING_BUFFERS)
 {
     local uint left;
@@ -237,7 +238,7 @@ kernel void barrier_local_exit(RING_BUFFERS)
     if (LOCAL_ID == 0)
         left = HIDDEN(4);
     SYNC;
-    while (left > 0) {
+    for (uint trips = 0; left > 0 && trips < 9; trips++) {
         SEND;
         RECEIVE;
         if (LOCAL_ID == GROUP_SIZE - 1)

@@ -30,8 +30,8 @@ kernel void KERNEL(BUFFERS, uint advertised)
     ANSWER(ID < sizeof known / sizeof(int) ? known[ID] - (int)((advertised >> ID) & 1) : 0);
 }
 
-//// int64
-kernel void int64(BUFFERS)
+//// long_integers
+kernel void long_integers(BUFFERS)
 {
     ulong wide = (ulong)WORD * 0x100000001ul;
     ANSWER((wide / HIDDEN(1)) >> 32);

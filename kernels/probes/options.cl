@@ -1,15 +1,21 @@
 /* Build options. */
 
+//// default_version
+kernel void default_version(BUFFERS)
+{
+    ANSWER(__OPENCL_C_VERSION__);
+}
+
 //// define
 kernel void define(BUFFERS)
 {
-    ANSWER(WORD * BARE);
+    ANSWER(WORD * PROBE_BARE);
 }
 
 //// define_value
 kernel void define_value(BUFFERS)
 {
-    ANSWER(WORD + SUM - 7 + sizeof(TYPE) - 2);
+    ANSWER(WORD + PROBE_SUM - 7 + sizeof(PROBE_TYPE) - 2);
 }
 
 //// single_precision_constant
