@@ -18,7 +18,7 @@ def suite(clvet, **params_by_workload):
 
 
 def crossed(**axes):
-    return [SIZE | dict(zip(axes, values)) for values in product(*axes.values())]
+    return [SIZE | dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
 def test_tonemap_at_the_ends_of_its_ranges(clvet):

@@ -81,7 +81,7 @@ static void *prepare(const void *data, const Inputs *inputs, GError **error)
         inputs->image ? NULL : image_generate(params->width, params->height, inputs->seed);
     const Image *image = inputs->image ? inputs->image : generated;
     bool is_cube = params->format != PANORAMA_EQUIRECTANGULAR;
-    bool repack = is_cube && (params->repack || generated);
+    bool repack = is_cube && (params->repack || !inputs->image);
     if (is_cube && !repack && (image->width < MIN_CUBE_WIDTH || image->height < MIN_CUBE_HEIGHT)) {
         fail(error, ERROR_INPUT, "the image is %dx%d, and a %s frame is at least %dx%d",
              image->width, image->height, format_names[params->format], MIN_CUBE_WIDTH,
