@@ -3,30 +3,25 @@
 #include <math.h>
 #include <openexr.h>
 #include <stb_image_write.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
 
-/* Each test has a directory of its own. */
-static const char *path(void)
-{
-    static char name[4096];
-    g_snprintf(name, sizeof name, "%s/image", g_get_user_cache_dir());
-    g_assert_cmpint(g_mkdir_with_parents(g_get_user_cache_dir(), 0700), ==, 0);
-    return name;
-}
+/* The one file that the tests write and read. */
+static const char *path;
 
 static void write_file(const void *data, size_t size)
 {
-    g_assert_true(file_write(path(), data, size, NULL));
+    g_assert_true(file_write(path, data, size, NULL));
 }
 
 static void assert_refused(const char *words)
 {
     g_autoptr(GError) error = NULL;
-    g_assert_null(image_read(path(), &error));
+    g_assert_null(image_read(path, &error));
     g_assert_error(error, CLVET_ERROR, ERROR_INPUT);
-    g_assert_true(g_str_has_prefix(error->message, path()));
+    g_assert_true(g_str_has_prefix(error->message, path));
     if (!strstr(error->message, words))
         g_error("no \"%s\" in: %s", words, error->message);
 }
@@ -34,7 +29,7 @@ static void assert_refused(const char *words)
 static void assert_last_pixel(int width, int height, const float expected[4])
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Image) image = image_read(path(), &error);
+    g_autoptr(Image) image = image_read(path, &error);
     g_assert_no_error(error);
     g_assert_true(image->width == width && image->height == height);
     for (int i = 0; i < 4; i++)
@@ -44,7 +39,7 @@ static void assert_last_pixel(int width, int height, const float expected[4])
 
 static void assert_every_cut_is_refused(void)
 {
-    g_autoptr(GBytes) whole = file_read(path(), SIZE_MAX, NULL);
+    g_autoptr(GBytes) whole = file_read(path, SIZE_MAX, NULL);
     size_t size = g_bytes_get_size(whole);
     for (size_t cut = 1; cut <= size - 4; cut += 1 + cut / 4) {
         write_file(g_bytes_get_data(whole, NULL), size - cut);
@@ -108,8 +103,8 @@ static void test_bytes_survive_a_round_trip(void)
     const size_t size = sizeof(uint8_t[3][257][4]);
     for (size_t i = 0; i < size; i++)
         before->pixels[i] = i / 4 + i % 4;
-    g_assert_true(picture_write_png(before, path(), NULL));
-    g_autoptr(Image) image = image_read(path(), NULL);
+    g_assert_true(picture_write_png(before, path, NULL));
+    g_autoptr(Image) image = image_read(path, NULL);
     g_autoptr(Picture) after = picture_from_image(image);
     g_assert_cmpmem(after->pixels, size, before->pixels, size);
     g_assert_cmpint(picture_byte(NAN), ==, 0);
@@ -120,7 +115,7 @@ static void test_jpeg(void)
 {
     uint8_t white[9][19];
     memset(white, 255, sizeof white);
-    g_assert_true(stbi_write_jpg(path(), 19, 9, 1, white, 100));
+    g_assert_true(stbi_write_jpg(path, 19, 9, 1, white, 100));
     assert_last_pixel(19, 9, (float[]){1, 1, 1, 1});
     assert_every_cut_is_refused();
 }
@@ -131,7 +126,7 @@ static void test_radiance(void)
     for (int width = 3; width < 100; width += 50) {
         float pixels[53 * 4][3] = {0};
         memcpy(pixels[width * 4 - 1], (float[]){4096, 1024, 512}, sizeof pixels[0]);
-        g_assert_true(stbi_write_hdr(path(), width, 4, 3, &pixels[0][0]));
+        g_assert_true(stbi_write_hdr(path, width, 4, 3, &pixels[0][0]));
         assert_last_pixel(width, 4, (float[]){4096, 1024, 512, 1});
         assert_every_cut_is_refused();
     }
@@ -143,7 +138,7 @@ static void write_exr(const char *names, float value, exr_compression_t compress
 {
     exr_context_t file = NULL;
     int part = 0;
-    exr_result_t failed = exr_start_write(&file, path(), EXR_WRITE_FILE_DIRECTLY, NULL);
+    exr_result_t failed = exr_start_write(&file, path, EXR_WRITE_FILE_DIRECTLY, NULL);
     failed |= exr_add_part(file, NULL, tiled ? EXR_STORAGE_TILED : EXR_STORAGE_SCANLINE, &part);
     failed |= exr_initialize_required_attr_simple(file, part, 64, 64, compression);
     failed |=
@@ -181,6 +176,7 @@ static void test_exr(void)
 
 static void test_unsuitable_files(void)
 {
+    (void)remove(path);
     assert_refused("No such file");
     write_file("", 0);
     assert_refused("empty");
@@ -212,7 +208,10 @@ static void test_generator(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
+    g_autofree char *directory = g_dir_make_tmp("clvet-image-XXXXXX", NULL);
+    g_autofree char *file = g_build_filename(directory, "image", NULL);
+    path = file;
     g_test_add_func("/image/png", test_png);
     g_test_add_func("/image/round-trip", test_bytes_survive_a_round_trip);
     g_test_add_func("/image/jpeg", test_jpeg);
@@ -220,5 +219,7 @@ int main(int argc, char **argv)
     g_test_add_func("/image/exr", test_exr);
     g_test_add_func("/image/unsuitable", test_unsuitable_files);
     g_test_add_func("/image/generator", test_generator);
-    return g_test_run();
+    int status = g_test_run();
+    file_remove_tree(directory);
+    return status;
 }
