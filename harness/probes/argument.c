@@ -6,7 +6,7 @@
 /* One value within a probe's arguments. */
 typedef struct {
     int argument;
-    size_t offset;
+    unsigned offset;
     ElementType type;
 } Member;
 
@@ -51,7 +51,7 @@ static uint32_t vector_lane(ProbeItem item)
     size_t lane = item.id % LANES;
     for (; lane >= widths[member.argument]; member.argument++)
         lane -= widths[member.argument];
-    member.offset = lane * element_size(member.type);
+    member.offset = (unsigned)(lane * element_size(member.type));
     return member_value(item, member);
 }
 

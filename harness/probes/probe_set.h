@@ -132,8 +132,8 @@ bool probe_outline(const ProbeSet *sets, const ProbeParams *params, Outline *out
 char *probe_lacks(const ProbeSet *sets, const ProbeParams *params, int part, const Device *device);
 void *probe_prepare(const ProbeSet *sets, const ProbeParams *params, const Inputs *inputs);
 void probe_free_state(void *state);
-void probe_expect(void *state, FloatRules rules, GPtrArray *expectations);
-bool probe_make_job(void *state, const JobRequest *request, Job *job, GError **error);
+void probe_expect(void *pointer, FloatRules rules, GPtrArray *expectations);
+bool probe_make_job(void *pointer, const JobRequest *request, Job *job, GError **error);
 
 /* Defines the workload FAMILY_probes, whose cases each name one of `sets`, or a host probe. */
 #define PROBE_FAMILY(family, description, sets) \

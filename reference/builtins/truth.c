@@ -107,7 +107,11 @@ static Allowed apply(const Truth *truth, const Call *call)
     if (is_prescribed(truth->exact_at, call, value) &&
         value == round_to_float(call->result, value, ROUND_EVEN))
         return exactly(value);
-    return within_ulps(call->result, value, call->ulps);
+    Allowed allowed = within_ulps(call->result, value, call->ulps);
+    /* Rounding toward zero never overflows. */
+    if (call->rules.round_to_zero && is_single(call->result) && fabsl(value) > FLT_MAX)
+        return either(allowed, exactly(round_to_float(call->result, value, ROUND_TO_ZERO)));
+    return allowed;
 }
 
 /* "Edge Case Behavior in Flush to Zero Mode": each denormal operand from `first` on may count as
@@ -117,7 +121,7 @@ static Allowed apply_flushing(const Truth *truth, Call call, int first)
     if (first == call.operand_count)
         return apply(truth, &call);
     Allowed allowed = apply_flushing(truth, call, first + 1);
-    long double *operand = (long double *[]){&call.x, &call.y, &call.z}[first];
+    long double *operand = first == 0 ? &call.x : first == 1 ? &call.y : &call.z;
     if (float_is_denormal(call.type, *operand)) {
         *operand = 0.0L;
         allowed = either(allowed, apply_flushing(truth, call, first + 1));

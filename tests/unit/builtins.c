@@ -14,6 +14,7 @@ static const Workload *const families[] = {&math_probes,       &integer_probes, 
 
 static const FloatRules ieee = {.denormals = true, .inf_nan = true};
 static const FloatRules flushing = {.inf_nan = true};
+static const FloatRules truncating = {.embedded = true, .round_to_zero = true, .inf_nan = true};
 static const FloatRules embedded = {.embedded = true, .round_to_zero = true};
 
 typedef struct {
@@ -163,6 +164,7 @@ static void test_denormals_and_infinities(void)
         {"sin-float", {-0.0}, IS(-0.0), .rules = &flushing},
         {"nextafter-float", {0, 1}, FROM(-0.0, FLT_MIN), .rules = &flushing},
         {"add-float", {INFINITY, 1}, OPEN, .rules = &embedded},
+        {"divide-float", {0x1p100, 0x1p-100}, FROM(FLT_MAX, INFINITY), .rules = &truncating},
         {"add-double", {INFINITY, 1}, IS(INFINITY), .rules = &embedded},
         {0},
     };

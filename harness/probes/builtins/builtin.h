@@ -35,6 +35,7 @@ typedef struct {
      * The last three stay in memory, behind the pointers xs and rs. */
     const char *signature;
     unsigned types;
+    int items;   /* Optional: a limit on the work-items that run it. */
     Truth truth; /* Of r. */
 
     /* The rest is optional. */
@@ -52,7 +53,6 @@ typedef struct {
     const char *rule;      /* In place of the family's. */
     unsigned widths;       /* In place of all. */
     int since;             /* The version of OpenCL C that brought it, if after 1.1: 12 or 20. */
-    int items;             /* A limit on the work-items that run it. */
     bool may_flush;        /* Denormals are optional on any device. */
     bool full_profile;     /* The embedded profile sets no limit on its error. */
     bool across_lanes;     /* A lane of the result depends on other lanes of the operands. */

@@ -2,7 +2,7 @@
 #include "probes/builtins/builtin.h"
 #include "reference/builtins/math_truths.h"
 
-#define SCALAR_FORM(call) .code = call, .widths = VECTORS
+#define SCALAR_FORM(call) .code = (call), .widths = VECTORS
 
 /* clang-format off */
 static const Builtin rows[] = {

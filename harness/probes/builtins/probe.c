@@ -132,6 +132,10 @@ Allowed probe_allows(const Probe *probe, const Item *item, int result, int lane,
 {
     const Builtin *row = probe->row;
     Call call = {.operand_count = probe->operand_count,
+                 .x = item->lanes[0][lane],
+                 .y = probe->operand_count > 1 ? item->lanes[1][lane] : 0,
+                 .z = probe->operand_count > 2 ? item->lanes[2][lane] : 0,
+                 .vectors = {item->lanes[0], item->lanes[1], item->lanes[2]},
                  .lane = lane,
                  .width = probe->operands[0].width,
                  .type = number_type(probe->operands[0].type),
@@ -143,10 +147,5 @@ Allowed probe_allows(const Probe *probe, const Item *item, int result, int lane,
         call.ulps = row->ulps.of_double;
     if (row->may_flush)
         call.rules.denormals = false;
-    long double *operands[] = {&call.x, &call.y, &call.z};
-    for (int i = 0; i < probe->operand_count; i++) {
-        call.vectors[i] = item->lanes[i];
-        *operands[i] = item->lanes[i][lane];
-    }
     return truth_allows(result == 0 ? &row->truth : &row->second_truth, &call);
 }

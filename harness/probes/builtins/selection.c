@@ -91,7 +91,7 @@ static bool read_functions(const Family *family, const BuiltinParams *params, GP
 
 GArray *probes_select(const Family *family, const BuiltinParams *params, GError **error)
 {
-    bool chosen_types[ELEMENT_F64 + 1], chosen_widths[G_N_ELEMENTS(widths)];
+    bool chosen_types[ELEMENT_F64 + 1] = {0}, chosen_widths[G_N_ELEMENTS(widths)] = {0};
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     if (!read_functions(family, params, rows, error) ||
         !read_choices(params->types, element_type_names, chosen_types, "types", error) ||
