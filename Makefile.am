@@ -24,7 +24,6 @@ LDADD = libclvet.a $(BASE_LIBS) $(READERS_LIBS) -lm
 
 bin_PROGRAMS = clvet clvet-worker
 clvet_SOURCES = $(cli_sources)
-clvet_LDFLAGS = $(AM_LDFLAGS) -Wl,--whole-archive,libclvet.a,--no-whole-archive
 clvet_worker_SOURCES = $(worker_sources)
 # No file reader, and so no C++ runtime: some drivers must be the first to load their own.
 clvet_worker_LDADD = libclvet.a $(BASE_LIBS) $(OPENCL_LIBS) -ldl -lm

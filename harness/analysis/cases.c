@@ -1,5 +1,6 @@
 #include "analysis/cases.h"
 
+#include "base/text.h"
 #include "report/timing.h"
 
 typedef enum { HALF_CHOOSING, HALF_QUOTING } Half;
@@ -71,4 +72,15 @@ GPtrArray *summarize_cases(const Report *report)
     for (guint i = 0; i < summaries->len; i++)
         choose_best(summaries->pdata[i]);
     return summaries;
+}
+
+bool case_is_probe(const CaseSummary *summary)
+{
+    return !((const Result *)summary->results->pdata[0])->unit;
+}
+
+char *case_best_rate(const CaseSummary *summary)
+{
+    g_autofree char *unit = result_rate_unit(summary->best);
+    return text_quantity(summary->best->work * 1e9 / summary->best_ns, unit);
 }

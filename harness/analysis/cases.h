@@ -20,3 +20,7 @@ typedef struct {
 
 /* In the report's order. The report must outlive them. */
 GPtrArray *summarize_cases(const Report *report);
+
+bool case_is_probe(const CaseSummary *summary);
+/* "1.23 G pixels/s". There must be a best configuration. */
+char *case_best_rate(const CaseSummary *summary);

@@ -47,6 +47,12 @@ cJSON *json_read_file(const char *path, size_t max_bytes, GError **error)
     return json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
 }
 
+void json_add_text(cJSON *object, const char *key, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    cJSON_AddStringToObject(object, key, valid);
+}
+
 char *json_print(const cJSON *json)
 {
     /* cJSON and GLib both allocate with malloc(). */

@@ -13,6 +13,9 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
 /* Reads a file of at most `max_bytes`. */
 cJSON *json_read_file(const char *path, size_t max_bytes, GError **error);
 
+/* Adds a string, made valid UTF-8. */
+void json_add_text(cJSON *object, const char *key, const char *text);
+
 /* On one line. */
 char *json_print(const cJSON *json);
 /* An object with each member on a line, and each element of its arrays on a line: compact, yet

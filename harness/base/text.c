@@ -9,7 +9,9 @@ char *text_printable(const char *text)
     GString *printable = g_string_sized_new(strlen(valid));
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(character) && character != '\n' && character != '\t')
+        /* XML forbids the last two of the first plane. */
+        if ((g_unichar_iscntrl(character) && character != '\n' && character != '\t') ||
+            character == 0xfffe || character == 0xffff)
             g_string_append_printf(printable, "\\x%02x", character);
         else
             g_string_append_unichar(printable, character);

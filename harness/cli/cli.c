@@ -1,9 +1,11 @@
 #include "cli/cli.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "report/report_json.h"
 
 char **cli_parse(const Command *command, char **argv, const GOptionEntry *options,
                  const GOptionEntry *more_options, GError **error)
@@ -36,6 +38,31 @@ char **cli_parse(const Command *command, char **argv, const GOptionEntry *option
         return NULL;
     }
     return operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
+}
+
+GPtrArray *cli_read_reports(char **paths, GError **error)
+{
+    g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
+    for (; *paths; paths++) {
+        Report *report = report_read(*paths, error);
+        if (!report)
+            return NULL;
+        g_ptr_array_add(reports, report);
+    }
+    return g_steal_pointer(&reports);
+}
+
+bool cli_check_output(const char *output, char **inputs, GError **error)
+{
+    struct stat target;
+    if (!output || stat(output, &target) != 0)
+        return true;
+    for (struct stat input; *inputs; inputs++)
+        if (stat(*inputs, &input) == 0 && input.st_dev == target.st_dev &&
+            input.st_ino == target.st_ino)
+            return fail(error, ERROR_INPUT,
+                        "%s: the output would replace this input; give -o another file", *inputs);
+    return true;
 }
 
 void cli_print_text(const char *text)

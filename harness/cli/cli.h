@@ -22,15 +22,24 @@ typedef struct {
     ExitCode (*run)(char **argv, GError **error);
 } Command;
 
+extern const Command ab_command;
+extern const Command compare_command;
 extern const Command devices_command;
 extern const Command init_command;
 extern const Command list_command;
+extern const Command rank_command;
+extern const Command render_command;
 extern const Command run_command;
 
 /* Parses `argv` by up to two tables of options, and returns the operands. Options that take text
  * should be G_OPTION_ARG_FILENAME, which passes bytes through whatever the locale. */
 char **cli_parse(const Command *command, char **argv, const GOptionEntry *options,
                  const GOptionEntry *more_options, GError **error);
+
+/* A Report for each path. */
+GPtrArray *cli_read_reports(char **paths, GError **error);
+/* Refuses an `output` (which may be NULL) that would replace one of the `inputs`. */
+bool cli_check_output(const char *output, char **inputs, GError **error);
 
 /* To standard output. main() reports a failed write. */
 void cli_print_text(const char *text);

@@ -1,10 +1,33 @@
 /* clvet run */
-#include "cli/testing.h"
+#include "cli/baseline.h"
+#include "cli/gate.h"
+#include "render/ranking_view.h"
 #include "render/report_view.h"
+#include "report/report_json.h"
+#include "runner/confirm.h"
+#include "runner/save_expected.h"
 
 enum { MOST_FAILURES_SHOWN = 12 };
 
-static ExitCode show_report(const Report *report, const char *path)
+typedef struct {
+    char **drivers;
+    char *output;
+    char *baseline;
+    char *picture_directory;
+    char *expected_directory;
+} OwnOptions;
+
+static void own_options_clear(OwnOptions *options)
+{
+    g_strfreev(options->drivers);
+    g_free(options->output);
+    g_free(options->baseline);
+    g_free(options->picture_directory);
+    g_free(options->expected_directory);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OwnOptions, own_options_clear)
+
+static ExitCode show_report(Report *report, char *path)
 {
     static const ExitCode codes[] = {[VERDICT_PASS] = EXIT_PASSED,
                                      [VERDICT_FAIL] = EXIT_FAILED,
@@ -12,40 +35,81 @@ static ExitCode show_report(const Report *report, const char *path)
                                      [VERDICT_INCOMPLETE] = EXIT_UNTESTED};
     g_autoptr(Document) document = document_new();
     view_report(document, report, path, MOST_FAILURES_SHOWN);
+    g_autoptr(GPtrArray) reports = g_ptr_array_new();
+    g_ptr_array_add(reports, report);
+    g_autoptr(Ranking) ranking = ranking_new(reports, &path);
+    if (report->devices->len > 1 && ranking->any_timed)
+        view_ranking(document, ranking);
     document_add(document, SECTION_HEADING, TONE_PLAIN, "Report: %s (%.1f s)", path,
                  report->duration_s);
     cli_print(document);
     return codes[report_summarize(report).verdict];
 }
 
+static bool read_baseline(const OwnOptions *own, const Gate *gate, Report **baseline,
+                          GError **error)
+{
+    if (!own->baseline)
+        return !gate_has_options(gate) ||
+               fail(error, ERROR_INPUT, "--threshold, --pair, --json and --budget need --baseline");
+    return gate_check_options(gate, error) &&
+           cli_check_output(own->output, (char *[]){own->baseline, NULL}, error) &&
+           (*baseline = report_read(own->baseline, error));
+}
+
+static bool record_outputs(Run *run, const char *directory, GError **error)
+{
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    bool saved = !directory || save_expected(run, directory, notes, error);
+    for (guint i = 0; i < notes->len; i++)
+        cli_complain("%s", (const char *)notes->pdata[i]);
+    return saved;
+}
+
 static ExitCode run_suite(char **argv, GError **error)
 {
     g_auto(Testing) testing = {0};
-    g_auto(GStrv) drivers = NULL;
-    g_autofree char *path = NULL;
-    g_autofree char *pictures = NULL;
-    const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
+    g_auto(Gate) gate = {0};
+    g_auto(OwnOptions) own = {0};
+    const GOptionEntry own_options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &own.output,
          "Write the report here (default: a new file in clvet-results/)", "REPORT.json"},
-        {"driver", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &drivers,
+        {"driver", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &own.drivers,
          "Use this .icd file or library, not those installed; repeatable", "PATH"},
-        {"save-images", 0, 0, G_OPTION_ARG_FILENAME, &pictures,
+        {"save-images", 0, 0, G_OPTION_ARG_FILENAME, &own.picture_directory,
          "Write what each device produced as PNG files", "DIR"},
+        {"save-expected", 0, 0, G_OPTION_ARG_FILENAME, &own.expected_directory,
+         "Write your own kernels' outputs as .npy files", "DIR"},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &own.baseline,
+         "Compare with this report, and fail only for what got worse", "REPORT.json"},
         {0},
     };
+    g_autofree GOptionEntry *options = gate_options(&gate, GATE_WITH_BUDGET, own_options);
     g_auto(GStrv) operands = testing_parse(&testing, &run_command, argv, options, error);
-    if (!operands ||
-        !testing_start(&testing, operands[0] ? operands[0] : "quick", pictures, error) ||
-        !testing_add_side(&testing, drivers, NULL, path, error))
+    g_autoptr(Report) baseline = NULL;
+    if (!operands || !read_baseline(&own, &gate, &baseline, error))
+        return EXIT_BAD_INPUT;
+    const char *suite = operands[0] ? operands[0]
+                        : baseline  ? baseline_suite(baseline, error)
+                                    : "quick";
+    if (!suite || !testing_start(&testing, suite, own.picture_directory, error) ||
+        !testing_add_side(&testing, own.drivers, NULL, own.output, error))
         return EXIT_BAD_INPUT;
 
     Run *run = testing.run;
+    Report *report = run->surveys[0]->report;
     run_plan(run);
+    if (baseline &&
+        !baseline_narrow(baseline, &testing, own.drivers != NULL, gate.compare.pairs, error))
+        return EXIT_BAD_INPUT;
     Schedule schedule = schedule_for_suite(testing.suite, testing.rounds);
     schedule_run(run, run->trials, &schedule);
-    if (!testing_finish(&testing, error))
+    if (baseline)
+        confirm_suspects(run, baseline, &gate.compare, &schedule.timing, gate.budget_s);
+    if (!testing_finish(&testing, error) || !record_outputs(run, own.expected_directory, error))
         return EXIT_BAD_INPUT;
-    return show_report(run->surveys[0]->report, run->paths[0]);
+    return baseline ? gate_conclude(&gate, baseline, report, run->paths[0], error)
+                    : show_report(report, run->paths[0]);
 }
 
 const Command run_command = {
@@ -55,6 +119,7 @@ const Command run_command = {
     .summary = "Run a suite (default: quick) on every device, and write a report",
     .examples = "  clvet run\n"
                 "  clvet run full --device gpu -o gpu.json\n"
+                "  clvet run ci --device gpu --baseline before-update.json\n"
                 "  clvet run --only voxelize --mesh part.stl --work-groups 64,256 --queues 1,4\n",
     .run = run_suite,
 };

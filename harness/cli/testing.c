@@ -168,6 +168,10 @@ bool testing_start(Testing *testing, const char *suite_name, const char *picture
 bool testing_add_side(Testing *testing, char **drivers, char **settings, const char *report_path,
                       GError **error)
 {
+    char *inputs[] = {testing->suite->file, testing->mesh, testing->image};
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+        if (!cli_check_output(report_path, (char *[]){inputs[i], NULL}, error))
+            return false;
     SurveyRequest request = {drivers, settings, testing->devices, testing->run->options.timeout_s};
     Survey *survey = survey_new(&request, error);
     if (survey && survey->unmet)

@@ -43,6 +43,7 @@ const Field device_fields[] = {
     {FIELD(Device, queue_properties, SIZE)},
     {FIELD(Device, timer_resolution_ns, SIZE)},
     {FIELD(Device, clock_fault, TEXT)},
+    {FIELD(Device, partner, TEXT)},
     {0},
 };
 

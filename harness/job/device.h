@@ -50,6 +50,8 @@ typedef struct {
 
     /* Why the device's clock was not used for this device's times, or NULL if it was. */
     char *clock_fault;
+    /* In paired reports, the id of the device that it alternated with, or NULL. */
+    char *partner;
 } Device;
 
 extern const Field device_fields[];

@@ -66,17 +66,11 @@ static void add_case_row(Section *table, const CaseSummary *summary)
         table_take(table, NULL);
         return;
     }
-    g_autofree char *unit = result_rate_unit(best);
     table_add(table, TONE_PLAIN, "%s", result_config_name(best));
-    table_take(table, text_quantity(best->work * 1e9 / summary->best_ns, unit));
+    table_take(table, case_best_rate(summary));
     table_take(table, best->time.reference_ns > 0
                           ? text_ratio(best->time.reference_ns / summary->best_ns)
                           : NULL);
-}
-
-static bool is_probe(const CaseSummary *summary)
-{
-    return !((const Result *)summary->results->pdata[0])->unit;
 }
 
 /* Probes are too many for a row each, so a family shares one. */
@@ -86,7 +80,7 @@ static void add_probe_rows(Document *document, const GPtrArray *summaries, const
     g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < summaries->len; i++) {
         const CaseSummary *first = summaries->pdata[i];
-        if (first->device != device || !is_probe(first) ||
+        if (first->device != device || !case_is_probe(first) ||
             !g_hash_table_add(done, (char *)first->workload))
             continue;
         CaseSummary family = {.status = STATUS_SKIP};
@@ -132,7 +126,7 @@ static void add_device(Document *document, const Report *report, const GPtrArray
     Section *table = NULL;
     for (guint i = 0; i < summaries->len; i++) {
         const CaseSummary *summary = summaries->pdata[i];
-        if (summary->device != device || is_probe(summary))
+        if (summary->device != device || case_is_probe(summary))
             continue;
         if (!table)
             table =

@@ -12,6 +12,7 @@ const Field report_fields[] = {
     {FIELD(Report, started, TEXT), .required = true},
     {FIELD(Report, duration_s, NUMBER)},
     {FIELD(Report, pairing, TEXT)},
+    {FIELD(Report, side, TEXT)},
     {0},
 };
 

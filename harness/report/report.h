@@ -131,6 +131,7 @@ typedef struct {
     char *started; /* ISO 8601, in UTC. */
     double duration_s;
     char *pairing; /* Shared by two reports whose rounds alternated; otherwise NULL. */
+    char *side;    /* In such a pair, "old" or "new". */
     char *tool_version;
     Host host;
     SuiteEntry suite;

@@ -53,7 +53,7 @@ static cJSON *result_to_json(const Result *result)
     if (timed) {
         g_autofree char *unit = result_rate_unit(result);
         cJSON_AddNumberToObject(throughput, "value", result_throughput(result));
-        cJSON_AddStringToObject(throughput, "unit", unit);
+        json_add_text(throughput, "unit", unit);
     }
     cJSON_AddItemToObjectCS(object, "throughput", throughput);
     return object;

@@ -11,6 +11,8 @@
 #define LAUNCH_OVERHEAD_NS 300e3
 #define LEAST_SHARE_OF_HOST_TIME 0.75
 #define MOST_SHARE_OF_HOST_TIME 1.05
+/* A busy host may be late in every launch of a few results, but not by this much. */
+#define LONGEST_HOST_DELAY_NS 50e6
 /* No device starts and ends a command in less. */
 #define LEAST_DEVICE_TIME_NS 50
 
@@ -53,31 +55,28 @@ static double result_median(const Result *result, Clock clock)
     return median_of(medians, result->rounds->len);
 }
 
-/* A busy host inflates most of its own times, so one close pair is enough. */
-static bool some_launch_agrees(const Result *result)
+/* How much of the host's time the device's leaves unexplained, in the luckiest launch: a busy host
+ * inflates most of its own times. With a `weight` of zero, as if the device's clock stood still. */
+static double least_shortfall_ns(const Result *result, double weight)
 {
+    double least = INFINITY;
     for (guint i = 0; i < result->rounds->len; i++) {
         const Round *round = result->rounds->pdata[i];
         for (guint j = 0; j < round->host_ns->len; j++)
-            if (g_array_index(round->device_ns, double, j) + LAUNCH_OVERHEAD_NS * result->queues >=
-                g_array_index(round->host_ns, double, j) * LEAST_SHARE_OF_HOST_TIME)
-                return true;
+            least =
+                fmin(least, g_array_index(round->host_ns, double, j) * LEAST_SHARE_OF_HOST_TIME -
+                                g_array_index(round->device_ns, double, j) * weight);
     }
-    return false;
+    return least - LAUNCH_OVERHEAD_NS * result->queues;
 }
 
-static char *find_clock_fault(const Result *result, const Device *device)
+static bool proves_clock_false(const Result *result, const Device *device)
 {
-    double host_ns = result_median(result, CLOCK_HOST);
     double device_ns = result_median(result, CLOCK_DEVICE);
     double tick_ns = MIN((double)device->timer_resolution_ns, LAUNCH_OVERHEAD_NS);
-    if (device_ns >= LEAST_DEVICE_TIME_NS &&
-        device_ns <= host_ns * MOST_SHARE_OF_HOST_TIME + tick_ns && some_launch_agrees(result))
-        return NULL;
-    g_autofree char *by_device = text_duration(device_ns);
-    g_autofree char *by_host = text_duration(host_ns);
-    return g_strdup_printf("the device timed %s at %s, and the host at %s", result->id, by_device,
-                           by_host);
+    return device_ns < LEAST_DEVICE_TIME_NS ||
+           device_ns > result_median(result, CLOCK_HOST) * MOST_SHARE_OF_HOST_TIME + tick_ns ||
+           least_shortfall_ns(result, 1) > LONGEST_HOST_DELAY_NS;
 }
 
 static bool is_timed(const Result *result)
@@ -85,17 +84,42 @@ static bool is_timed(const Result *result)
     return result->status == STATUS_PASS && result->rounds->len > 0;
 }
 
-void report_settle_times(Report *report)
+/* A clock shown false on long launches is not believed on those too short to show it. */
+static const Result *find_witness(const Report *report, const Device *device)
 {
-    for (guint i = 0; i < report->devices->len; i++)
-        g_clear_pointer(&((Device *)report->devices->pdata[i])->clock_fault, g_free);
-
-    /* A clock shown false on one launch is not believed on launches too short to show it. */
+    const Result *witness = NULL;
+    int telling = 0;
+    int short_of_host = 0;
     for (guint i = 0; i < report->results->len; i++) {
         const Result *result = report->results->pdata[i];
-        Device *device = report_find_device(report, result->device);
-        if (is_timed(result) && !device->clock_fault)
-            device->clock_fault = find_clock_fault(result, device);
+        if (!is_timed(result) || strcmp(result->device, device->id) != 0)
+            continue;
+        if (proves_clock_false(result, device))
+            return result;
+        telling += least_shortfall_ns(result, 0) > 0;
+        if (least_shortfall_ns(result, 1) > 0) {
+            witness = result;
+            short_of_host++;
+        }
+    }
+    return 2 * short_of_host > telling ? witness : NULL;
+}
+
+static char *describe_clock_fault(const Result *witness)
+{
+    g_autofree char *by_device = text_duration(result_median(witness, CLOCK_DEVICE));
+    g_autofree char *by_host = text_duration(result_median(witness, CLOCK_HOST));
+    return g_strdup_printf("the device timed %s at %s, and the host at %s", witness->id, by_device,
+                           by_host);
+}
+
+void report_settle_times(Report *report)
+{
+    for (guint i = 0; i < report->devices->len; i++) {
+        Device *device = report->devices->pdata[i];
+        const Result *witness = find_witness(report, device);
+        g_free(device->clock_fault);
+        device->clock_fault = witness ? describe_clock_fault(witness) : NULL;
     }
     for (guint i = 0; i < report->results->len; i++) {
         Result *result = report->results->pdata[i];

@@ -81,7 +81,7 @@ static bool is_too_large_to_share(const Pass *pass, const Trial *trial)
 static void check_trial(const Lane *lane, Trial *trial)
 {
     Pass *pass = lane->pass;
-    if (!run_should_attempt(pass->run, trial))
+    if (run_out_of_time(pass->run) || !run_should_attempt(pass->run, trial))
         return;
     if (lane->alone || !is_too_large_to_share(pass, trial)) {
         g_autoptr(Attempt) attempt = attempt_parts(lane, trial, NULL, 0);

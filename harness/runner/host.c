@@ -56,16 +56,15 @@ void host_describe(Host *host, char **environment)
     host->environment = cJSON_CreateObject();
     for (size_t i = 0; i < G_N_ELEMENTS(driver_settings); i++) {
         const char *value = g_environ_getenv(environment, driver_settings[i]);
-        g_autofree char *valid = value ? g_utf8_make_valid(value, -1) : NULL;
-        if (valid)
-            cJSON_AddStringToObject(host->environment, driver_settings[i], valid);
+        if (value)
+            json_add_text(host->environment, driver_settings[i], value);
     }
 }
 
 double host_yardstick_ns(void)
 {
     /* Each thread's floats outgrow a core's own cache. */
-    enum { FLOATS = 1 << 20, PASSES = 4, REPEATS = 7 };
+    enum { FLOATS = 1 << 20, PASSES = 16, REPEATS = 7 };
     double times[REPEATS] = {0};
 #pragma omp parallel num_threads(omp_get_num_procs())
     {

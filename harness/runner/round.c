@@ -54,7 +54,7 @@ void round_run(Run *run, const GPtrArray *trials, const Timing *timing)
     Random random = random_stream(run->options.seed, (uint64_t)round.number);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     g_ptr_array_extend(waiting, (GPtrArray *)trials, NULL, NULL);
-    while (waiting->len > 0 && !run_stopped(run)) {
+    while (waiting->len > 0 && !run_stopped(run) && !run_out_of_time(run)) {
         Trial *trial = g_ptr_array_steal_index_fast(waiting, random_below(&random, waiting->len));
         run_trial(&round, trial, (int)random_below(&random, MAX_SIDES));
         run_advance(run, trial);

@@ -165,6 +165,11 @@ bool run_finish(Run *run, GError **error)
     return !stopped;
 }
 
+bool run_out_of_time(const Run *run)
+{
+    return run->deadline_ns > 0 && clock_now_ns() >= run->deadline_ns;
+}
+
 void run_stop(Run *run, const GError *error)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);

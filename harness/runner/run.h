@@ -38,6 +38,7 @@ typedef struct {
     Survey *surveys[MAX_SIDES];
     char *paths[MAX_SIDES];
     int64_t started_ns;
+    int64_t deadline_ns; /* After it no trial is begun; 0 for none. */
     int rounds_begun;
 
     GMutex lock; /* Guards the reports, the targets and what follows. */
@@ -60,6 +61,8 @@ void run_plan(Run *run);
 bool run_save(Run *run, GError **error);
 /* The same, marking them complete unless the run was stopped, in which case it fails. */
 bool run_finish(Run *run, GError **error);
+
+bool run_out_of_time(const Run *run);
 
 /* For the passes over the trials. Each takes the lock. */
 

@@ -23,6 +23,15 @@ Schedule schedule_for_suite(const Suite *suite, int rounds)
                       .timing = {block, 1}};
 }
 
+Schedule schedule_for_pairs(const Suite *suite, int rounds)
+{
+    Schedule schedule = schedule_for_suite(suite, rounds);
+    schedule.gpu_rounds = schedule.cpu_rounds;
+    schedule.timing.block.least_launches = 1;
+    schedule.timing.blocks = 4;
+    return schedule;
+}
+
 static int rounds_for(const Schedule *schedule, const Trial *trial)
 {
     if (trial->loaded->spec->workload->untimed)

@@ -14,6 +14,8 @@ typedef struct {
 
 /* The check pass and the suite's own rounds; `rounds` replaces their number unless negative. */
 Schedule schedule_for_suite(const Suite *suite, int rounds);
+/* The same for two drivers that alternate. */
+Schedule schedule_for_pairs(const Suite *suite, int rounds);
 
 /* The trials must be in the run's order. A failure shows as run_stopped(). */
 void schedule_run(Run *run, const GPtrArray *trials, const Schedule *schedule);

@@ -1,0 +1,163 @@
+#include "analysis/ranking.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "analysis/speed.h"
+
+static void contender_clear(void *contender)
+{
+    g_free(((Contender *)contender)->label);
+}
+
+static void contest_clear(void *pointer)
+{
+    Contest *contest = pointer;
+    g_free(contest->name);
+    g_free(contest->standings);
+}
+
+/* Adds its detail to each label that is not unique. */
+static void tell_apart(GArray *contenders, const GPtrArray *details)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) telling = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < contenders->len; i++) {
+        const char *label = g_array_index(contenders, Contender, i).label;
+        const char *first = g_hash_table_lookup(seen, label);
+        if (!first)
+            g_hash_table_insert(seen, g_strdup(label), details->pdata[i]);
+        else if (strcmp(first, details->pdata[i]) != 0)
+            g_hash_table_add(telling, g_strdup(label));
+    }
+    for (guint i = 0; i < contenders->len; i++) {
+        char **label = &g_array_index(contenders, Contender, i).label;
+        if (g_hash_table_contains(telling, *label)) {
+            g_autofree char *shorter = *label;
+            *label = g_strdup_printf("%s, %s", shorter, (const char *)details->pdata[i]);
+        }
+    }
+}
+
+static void add_contenders(Ranking *ranking, const GPtrArray *reports, char **names)
+{
+    g_autoptr(GPtrArray) versions = g_ptr_array_new();
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    for (guint i = 0; i < reports->len; i++) {
+        const Report *report = reports->pdata[i];
+        for (guint j = 0; j < report->devices->len; j++) {
+            const Device *device = report->devices->pdata[j];
+            g_array_append_vals(ranking->contenders,
+                                &(Contender){g_strdup(device->name), report, device, 0}, 1);
+            g_ptr_array_add(versions, device->driver_version);
+            g_ptr_array_add(files, names[i]);
+            g_ptr_array_add(ids, device->id);
+        }
+    }
+    tell_apart(ranking->contenders, versions);
+    tell_apart(ranking->contenders, files);
+    tell_apart(ranking->contenders, ids);
+}
+
+/* Only the same parameters and input make a contest; the same name does not. */
+static Contest *contest_for(Ranking *ranking, GHashTable *indices, const CaseSummary *summary)
+{
+    const char *fingerprint = ((const Result *)summary->results->pdata[0])->case_fingerprint;
+    g_autofree char *name = g_strjoin("/", summary->workload, summary->case_name, NULL);
+    g_autofree char *key = g_strjoin("\n", name, fingerprint ? fingerprint : "", NULL);
+    void *index = NULL;
+    if (!g_hash_table_lookup_extended(indices, key, NULL, &index)) {
+        index = GUINT_TO_POINTER(ranking->contests->len);
+        bool first_of_name = g_hash_table_add(indices, g_strdup(name));
+        Contest contest = {.name = first_of_name ? g_strdup(name)
+                                                 : g_strconcat(name, " (other input)", NULL),
+                           .standings = g_new0(Standing, ranking->contenders->len)};
+        g_array_append_val(ranking->contests, contest);
+        g_hash_table_insert(indices, g_steal_pointer(&key), index);
+    }
+    return &g_array_index(ranking->contests, Contest, GPOINTER_TO_UINT(index));
+}
+
+static double rate_of(const Standing *standing)
+{
+    const CaseSummary *summary = standing->summary;
+    return summary && summary->best ? summary->best->work / summary->best_ns : 0;
+}
+
+static void score_contest(Contest *contest, guint count)
+{
+    Standing *fastest = contest->standings;
+    for (guint i = 0; i < count; i++)
+        if (rate_of(&contest->standings[i]) > rate_of(fastest))
+            fastest = &contest->standings[i];
+    contest->all_passed = true;
+    for (guint i = 0; i < count; i++) {
+        Standing *standing = &contest->standings[i];
+        contest->all_passed &= rate_of(standing) > 0 && standing->summary->status == STATUS_PASS;
+        if (rate_of(standing) <= 0)
+            continue;
+        standing->share = rate_of(standing) / rate_of(fastest);
+        if (standing != fastest && speeds_tie(standing->summary->best, fastest->summary->best))
+            standing->tied = fastest->tied = true;
+    }
+}
+
+static void score_contenders(Ranking *ranking)
+{
+    for (guint i = 0; i < ranking->contenders->len && ranking->common_cases > 0; i++) {
+        double sum = 0;
+        for (guint j = 0; j < ranking->contests->len; j++) {
+            const Contest *contest = &g_array_index(ranking->contests, Contest, j);
+            sum += contest->all_passed ? log(contest->standings[i].share) : 0;
+        }
+        g_array_index(ranking->contenders, Contender, i).score = exp(sum / ranking->common_cases);
+    }
+}
+
+Ranking *ranking_new(const GPtrArray *reports, char **names)
+{
+    Ranking *ranking = g_new0(Ranking, 1);
+    ranking->contenders = g_array_new(FALSE, FALSE, sizeof(Contender));
+    ranking->contests = g_array_new(FALSE, FALSE, sizeof(Contest));
+    ranking->summaries = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_array_set_clear_func(ranking->contenders, contender_clear);
+    g_array_set_clear_func(ranking->contests, contest_clear);
+    add_contenders(ranking, reports, names);
+
+    g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    guint first_contender = 0;
+    for (guint i = 0; i < reports->len; i++) {
+        const Report *report = reports->pdata[i];
+        GPtrArray *summaries = summarize_cases(report);
+        g_ptr_array_add(ranking->summaries, summaries);
+        for (guint j = 0; j < summaries->len; j++) {
+            const CaseSummary *summary = summaries->pdata[j];
+            guint device = 0;
+            g_ptr_array_find(report->devices, summary->device, &device);
+            ranking->any_timed |= summary->best != NULL;
+            if (!case_is_probe(summary))
+                contest_for(ranking, indices, summary)
+                    ->standings[first_contender + device]
+                    .summary = summary;
+        }
+        first_contender += report->devices->len;
+    }
+    for (guint i = 0; i < ranking->contests->len; i++) {
+        Contest *contest = &g_array_index(ranking->contests, Contest, i);
+        score_contest(contest, ranking->contenders->len);
+        ranking->common_cases += contest->all_passed;
+    }
+    score_contenders(ranking);
+    return ranking;
+}
+
+void ranking_free(Ranking *ranking)
+{
+    if (!ranking)
+        return;
+    g_array_unref(ranking->contenders);
+    g_array_unref(ranking->contests);
+    g_ptr_array_unref(ranking->summaries);
+    g_free(ranking);
+}

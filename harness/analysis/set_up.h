@@ -1,0 +1,16 @@
+/* What differed between two runs, apart from their results. */
+#pragma once
+
+#include "analysis/comparison.h"
+
+typedef struct {
+    const char *what;
+    char *old, *new;
+} SetUpChange;
+
+/* Between two devices, either of which may be NULL, and between two reports' hosts and suites. */
+void add_device_changes(GPtrArray *changes, const Device *old, const Device *new);
+void add_report_changes(GPtrArray *changes, const Report *old, const Report *new);
+GPtrArray *set_up_changes_new(void);
+/* All of a comparison's. */
+GPtrArray *find_set_up_changes(const Comparison *comparison);

@@ -1,0 +1,58 @@
+/* Whether one result got slower or faster. docs/verdicts.md explains the method.
+ *
+ * All changes here are natural logarithms of new time over old time. */
+#pragma once
+
+#include "analysis/statistics.h"
+#include "report/report.h"
+
+typedef enum {
+    SPEED_NOT_COMPARED, /* A side has no time. */
+    SPEED_DIFFERENT_WORK,
+    SPEED_SAME,
+    SPEED_SLOWER,
+    SPEED_FASTER,
+    SPEED_INCONCLUSIVE,
+    SPEED_COUNT,
+} SpeedVerdict;
+
+extern const char *const speed_verdict_names[];
+
+/* What one result's rounds say. */
+typedef struct {
+    double change;
+    double variance; /* Between rounds. */
+    int old_rounds, new_rounds;
+    double old_ns;
+    Clock clock;
+} Evidence;
+
+/* What is known beyond the one result. */
+typedef struct {
+    bool paired; /* The sides' rounds alternated. */
+    int results; /* How many are compared in all, and so share the allowance of false alarms. */
+    double threshold; /* 0.03 for 3%. */
+    double tick_ns;   /* The resolution of the device's clock. */
+    /* Only for rounds that did not alternate. */
+    double typical_variance; /* Of the device's results. */
+    double host_drift; /* How much the host's own speed differed, if it bears on this result. */
+} SpeedContext;
+
+typedef struct {
+    SpeedVerdict verdict;
+    double ratio;     /* New time over old. */
+    double low, high; /* Its 95% interval, widened by the allowance for drift. */
+    int rounds;       /* Of the new side. */
+    /* The rest is for an inconclusive verdict. */
+    bool blocks;       /* A slowdown of twice the threshold is not ruled out. */
+    int rounds_needed; /* About how many on each side would settle it; 0 if no number would. */
+    bool worth_a_round;
+    double suspicion; /* The change in standard errors. */
+} Speed;
+
+/* False if the two have no rounds to compare. */
+bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence *evidence);
+Speed speed_decide(const Evidence *evidence, const SpeedContext *context);
+
+/* Whether two timed results' rates are too close to say which is higher. */
+bool speeds_tie(const Result *left, const Result *right);

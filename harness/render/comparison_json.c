@@ -1,0 +1,91 @@
+#include "analysis/causes.h"
+#include "analysis/set_up.h"
+#include "render/comparison_view.h"
+#include "render/export.h"
+
+static cJSON *add_element(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+static void add_side(cJSON *object, const char *key, const Result *result)
+{
+    if (!result) {
+        cJSON_AddNullToObject(object, key);
+        return;
+    }
+    cJSON *side = cJSON_AddObjectToObject(object, key);
+    json_add_text(side, "status", status_names[result->status]);
+    json_add_text(side, "message", result->message);
+    cJSON_AddNumberToObject(side, "attempts", result->check.attempts);
+    cJSON_AddNumberToObject(side, "failures", result->check.failures);
+}
+
+static void add_row(cJSON *rows, const Comparison *comparison, const Row *row)
+{
+    cJSON *object = add_element(rows);
+    json_add_text(object, "device", row_device(row)->id);
+    json_add_text(object, "id", row_result(row)->id);
+    json_add_text(object, "change", change_names[row->change]);
+    json_add_text(object, "speed", speed_verdict_names[row->speed.verdict]);
+    cJSON_AddBoolToObject(object, "fails", row_fails_gate(row));
+    cJSON_AddBoolToObject(object, "blocks", row_blocks_gate(row));
+    add_side(object, "old", row->old);
+    add_side(object, "new", row->new);
+    if (row->speed.rounds > 0) {
+        cJSON_AddNumberToObject(object, "ratio", row->speed.ratio);
+        cJSON_AddNumberToObject(object, "low", row->speed.low);
+        cJSON_AddNumberToObject(object, "high", row->speed.high);
+        cJSON_AddNumberToObject(object, "rounds", row->speed.rounds);
+    }
+    g_autofree char *story = row_is_notable(row) ? row_story(comparison, row) : NULL;
+    if (story)
+        json_add_text(object, "detail", story);
+}
+
+static void add_findings(cJSON *findings, const Comparison *comparison)
+{
+    g_autoptr(GPtrArray) causes = find_causes(comparison);
+    for (guint i = 0; i < causes->len; i++) {
+        const Cause *cause = causes->pdata[i];
+        cJSON *object = add_element(findings);
+        json_add_text(object, "what", cause->what);
+        json_add_text(object, "subject", cause->subject);
+        json_add_text(object, "device", row_device(cause->rows->pdata[0])->id);
+        cJSON_AddBoolToObject(object, "fails", cause->fails);
+        cJSON_AddBoolToObject(object, "blocks", cause->blocks);
+        cJSON_AddNumberToObject(object, "results", cause->rows->len);
+    }
+}
+
+cJSON *comparison_to_json(const Comparison *comparison)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "verdict", gate_verdict_names[comparison->verdict]);
+    cJSON_AddBoolToObject(json, "paired", comparison->paired);
+    cJSON_AddNumberToObject(json, "threshold_percent", comparison->threshold_percent);
+
+    cJSON *counts = cJSON_AddObjectToObject(json, "counts");
+    for (int change = 0; change < CHANGE_COUNT; change++)
+        cJSON_AddNumberToObject(counts, change_names[change], comparison->changes[change]);
+    for (int verdict = 0; verdict < SPEED_COUNT; verdict++)
+        cJSON_AddNumberToObject(counts, speed_verdict_names[verdict], comparison->speeds[verdict]);
+    cJSON_AddNumberToObject(counts, "broken drivers", comparison->broken_drivers->len);
+
+    cJSON *set_up = cJSON_AddArrayToObject(json, "set_up");
+    g_autoptr(GPtrArray) changes = find_set_up_changes(comparison);
+    for (guint i = 0; i < changes->len; i++) {
+        const SetUpChange *change = changes->pdata[i];
+        cJSON *object = add_element(set_up);
+        json_add_text(object, "what", change->what);
+        json_add_text(object, "old", change->old);
+        json_add_text(object, "new", change->new);
+    }
+    add_findings(cJSON_AddArrayToObject(json, "findings"), comparison);
+    cJSON *rows = cJSON_AddArrayToObject(json, "results");
+    for (guint i = 0; i < comparison->rows->len; i++)
+        add_row(rows, comparison, &g_array_index(comparison->rows, Row, i));
+    return json;
+}

@@ -1,0 +1,97 @@
+#include "render/ranking_view.h"
+
+#include "render/report_view.h"
+
+static int compare_falling(const void *left, const void *right, void *values)
+{
+    double a = ((const double *)values)[*(const guint *)left];
+    double b = ((const double *)values)[*(const guint *)right];
+    return (a < b) - (a > b);
+}
+
+/* The positions 0 to count - 1, by falling value. */
+static GArray *falling_order(const double *values, guint count)
+{
+    GArray *order = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < count; i++)
+        g_array_append_val(order, i);
+    g_array_sort_with_data(order, compare_falling, (void *)values);
+    return order;
+}
+
+static void add_scores(Document *document, const Ranking *ranking)
+{
+    if (ranking->common_cases == 0) {
+        document_add(
+            document, SECTION_HEADING, TONE_UNSURE,
+            "Ranking: no case was timed and passed on every device, so there is no overall score");
+        return;
+    }
+    document_add(
+        document, SECTION_HEADING, TONE_PLAIN,
+        "Ranking: geometric mean of the ratio to the fastest, over the %d cases that all passed",
+        ranking->common_cases);
+    guint count = ranking->contenders->len;
+    g_autofree double *scores = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        scores[i] = g_array_index(ranking->contenders, Contender, i).score;
+    g_autoptr(GArray) order = falling_order(scores, count);
+    Section *table = document_add_table(document, "Device|Platform|Driver|>Mean");
+    for (guint i = 0; i < count; i++) {
+        const Contender *contender =
+            &g_array_index(ranking->contenders, Contender, g_array_index(order, guint, i));
+        table_add(table, TONE_PLAIN, "%s%s", contender->label,
+                  contender->report->complete ? "" : " (incomplete run)");
+        table_add(table, TONE_PLAIN, "%s", contender->device->platform);
+        table_add(table, TONE_PLAIN, "%s", contender->device->driver_version);
+        table_add(table, TONE_PLAIN, "%#.3g", contender->score);
+    }
+}
+
+static void add_standing(Section *table, const Standing *standing)
+{
+    const CaseSummary *summary = standing->summary;
+    if (summary->best) {
+        table_add(table, TONE_PLAIN, "%s", result_config_name(summary->best));
+        table_take(table, case_best_rate(summary));
+        table_add(table, TONE_PLAIN, "%#.3g", standing->share);
+    } else {
+        for (int i = 0; i < 3; i++)
+            table_take(table, NULL);
+    }
+    if (summary->status != STATUS_PASS)
+        table_add(table, status_tone(summary->status), "%s%s", status_names[summary->status],
+                  summary->best ? " in other configurations" : "");
+    else
+        table_add(table, TONE_PLAIN, "%s",
+                  standing->tied  ? "tie"
+                  : summary->best ? ""
+                                  : "not timed");
+}
+
+void view_ranking(Document *document, const Ranking *ranking)
+{
+    add_scores(document, ranking);
+    document_add(document, SECTION_HEADING, TONE_PLAIN, "Case by case");
+    Section *table =
+        document_add_table(document, "Case|Device|Best configuration|>Throughput|>Ratio|Note");
+    guint count = ranking->contenders->len;
+    g_autofree double *shares = g_new(double, count);
+    for (guint i = 0; i < ranking->contests->len; i++) {
+        const Contest *contest = &g_array_index(ranking->contests, Contest, i);
+        for (guint j = 0; j < count; j++)
+            shares[j] = contest->standings[j].share;
+        g_autoptr(GArray) order = falling_order(shares, count);
+        const char *name = contest->name;
+        for (guint j = 0; j < count; j++) {
+            guint index = g_array_index(order, guint, j);
+            if (!contest->standings[index].summary)
+                continue;
+            table_add(table, TONE_PLAIN, "%s", name);
+            table_add(table, TONE_PLAIN, "%s",
+                      g_array_index(ranking->contenders, Contender, index).label);
+            add_standing(table, &contest->standings[index]);
+            name = "";
+        }
+    }
+}
