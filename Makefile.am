@@ -42,6 +42,19 @@ check-local: $(check_PROGRAMS)
 	CLVET_BUILD=$(abs_builddir) $(PYTHON) -B -m pytest -q -p no:cacheprovider $(PYTEST_FLAGS) \
 		$(srcdir)/tests
 
+# For scripts/fuzz: the library again, built by clang, and a program for each reader.
+FUZZ_CC = clang
+fuzz_compile = $(FUZZ_CC) $(DEFS) -I. $(AM_CPPFLAGS) -std=c11 -O1 -g1 -fno-sanitize-recover=all \
+	-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow
+fuzz_sources = $(filter-out %.h harness/runner/%,$(library_sources)) embedded_files.c
+build/fuzz/%.o: %.c $(filter %.h,$(library_sources))
+	$(AM_V_CC)mkdir -p $(@D) && $(fuzz_compile) -c -o $@ $<
+build/fuzz/libclvet.a: $(fuzz_sources:%.c=build/fuzz/%.o)
+	$(AM_V_AR)rm -f $@ && $(AR) $(ARFLAGS) $@ $^
+build/fuzz/%.fuzzer: tests/fuzz/target.c build/fuzz/libclvet.a tests/fuzz/readers.h
+	$(AM_V_CCLD)$(fuzz_compile) -fsanitize=fuzzer -DTRY_READER=try_$* $(AM_LDFLAGS) -o $@ \
+		$(filter-out %.h,$^) $(BASE_LIBS) $(READERS_LIBS) -lm
+
 .PHONY: bundle print-lint-flags
 bundle: $(bin_PROGRAMS)
 	$(srcdir)/scripts/bundle $(distdir)-$$(uname -m) $(bin_PROGRAMS)
