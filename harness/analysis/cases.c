@@ -1,5 +1,6 @@
 #include "analysis/cases.h"
 
+#include "analysis/speed.h"
 #include "base/text.h"
 #include "report/timing.h"
 
@@ -22,12 +23,17 @@ static double half_median(const Result *result, Half half)
     return median > 0 ? median : result->time.median_ns;
 }
 
+static bool is_ranked(const Result *result)
+{
+    return result_throughput(result) > 0 && result->check.bound != BOUND_LIFTED;
+}
+
 static void choose_best(CaseSummary *summary)
 {
     double best_rate = 0;
     for (guint i = 0; i < summary->results->len; i++) {
         const Result *result = summary->results->pdata[i];
-        if (result_throughput(result) <= 0 || result->check.bound == BOUND_LIFTED)
+        if (!is_ranked(result))
             continue;
         double rate = result->work / half_median(result, HALF_CHOOSING);
         if (rate > best_rate) {
@@ -68,10 +74,32 @@ GPtrArray *summarize_cases(const Report *report)
         g_ptr_array_add(summary->results, (void *)result);
         summary->counts[result->status]++;
         summary->status = status_combine(summary->status, result->status);
+        summary->self_judged |= result_is_self_judged(result);
     }
     for (guint i = 0; i < summaries->len; i++)
         choose_best(summaries->pdata[i]);
     return summaries;
+}
+
+static int compare_rates(const void *left, const void *right)
+{
+    double a = result_throughput(*(const Result *const *)left);
+    double b = result_throughput(*(const Result *const *)right);
+    return (a < b) - (a > b);
+}
+
+GPtrArray *case_ties(const CaseSummary *summary)
+{
+    GPtrArray *ties = g_ptr_array_new();
+    const Result *best = summary->best;
+    for (guint i = 0; best && i < summary->results->len; i++) {
+        const Result *result = summary->results->pdata[i];
+        if (result != best && is_ranked(result) &&
+            (result_throughput(result) >= result_throughput(best) || speeds_tie(result, best)))
+            g_ptr_array_add(ties, (void *)result);
+    }
+    g_ptr_array_sort(ties, compare_rates);
+    return ties;
 }
 
 bool case_is_probe(const CaseSummary *summary)

@@ -164,6 +164,7 @@ void view_comparison(Document *document, const Comparison *comparison, const cha
     static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_UNSURE, TONE_UNSURE};
     g_autofree char *headline = comparison_headline(comparison);
     document_add(document, SECTION_VERDICT, tones[comparison->verdict], "%s", headline);
+    view_self_judged(document, comparison->new);
     add_set_up(document, comparison);
     add_speed_counts(document, comparison);
     view_failed_drivers(document, comparison->new);

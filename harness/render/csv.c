@@ -3,6 +3,7 @@
 
 #include "render/document.h"
 #include "render/export.h"
+#include "render/report_view.h"
 
 static void append_cell(GString *csv, const char *text, bool numeric)
 {
@@ -67,7 +68,7 @@ char *report_to_csv(const Report *report)
                                memory_mode_names[result->memory],
                                result->build_options,
                                status_names[result->status],
-                               result->message,
+                               result_remark(result),
                                unit};
         add_texts(table, texts, G_N_ELEMENTS(texts));
         add_positive(table, result->queues);
@@ -91,7 +92,7 @@ char *comparison_to_csv(const Comparison *comparison)
                                row->new ? status_names[row->new->status] : NULL,
                                change_names[row->change],
                                speed_verdict_names[row->speed.verdict],
-                               row_result(row)->message};
+                               result_remark(row_result(row))};
         add_texts(table, texts, G_N_ELEMENTS(texts));
         add_positive(table, row->old ? row->old->time.median_ns : 0);
         add_positive(table, row->new ? row->new->time.median_ns : 0);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "render/comparison_view.h"
 #include "render/export.h"
+#include "render/report_view.h"
 
 typedef enum { TEST_PASSED, TEST_SKIPPED, TEST_FAILED, TEST_ERRED, TEST_OUTCOMES } TestOutcome;
 
@@ -94,7 +95,7 @@ char *report_to_junit(const Report *report)
         const Result *result = report->results->pdata[i];
         add_test(&tests,
                  (Test){result->device, result->id, outcomes[MIN(result->status, STATUS_ERROR)],
-                        status_names[result->status], result->message, result->log,
+                        status_names[result->status], result_remark(result), result->log,
                         result->time.median_ns});
     }
     /* A run that proves nothing must not look green. */
@@ -124,8 +125,9 @@ char *comparison_to_junit(const Comparison *comparison)
         const Row *row = &g_array_index(comparison->rows, Row, i);
         const Result *result = row_result(row);
         g_autofree char *story = row_story(comparison, row);
+        const char *remark = result_remark(result);
         g_autofree char *message =
-            g_strjoin(": ", row_what(row), story, *result->message ? result->message : NULL, NULL);
+            g_strjoin(": ", row_what(row), story, *remark ? remark : NULL, NULL);
         add_test(&tests, (Test){row_device(row)->id, result->id, row_outcome(row), row_what(row),
                                 message, result->log, result->time.median_ns});
     }

@@ -62,6 +62,8 @@ static void add_standing(Section *table, const Standing *standing)
     if (summary->status != STATUS_PASS)
         table_add(table, status_tone(summary->status), "%s%s", status_names[summary->status],
                   summary->best ? " in other configurations" : "");
+    else if (summary->self_judged)
+        table_add(table, TONE_UNSURE, "%s" SELF_JUDGED, standing->tied ? "tie, " : "");
     else
         table_add(table, TONE_PLAIN, "%s",
                   standing->tied  ? "tie"

@@ -6,7 +6,12 @@
 #include "analysis/cases.h"
 #include "base/text.h"
 
-enum { MOST_LOG_LINES = 12 };
+enum { MOST_LOG_LINES = 12, MOST_TIES_NAMED = 8 };
+
+const char *result_remark(const Result *result)
+{
+    return result_is_self_judged(result) ? SELF_JUDGED ": " SELF_JUDGED_MEANING : result->message;
+}
 
 Tone status_tone(Status status)
 {
@@ -30,6 +35,24 @@ static char *count_statuses(const int *counts)
     return g_string_free(text->len ? text : g_string_assign(text, "no results"), FALSE);
 }
 
+static int count_self_judged(const Report *report)
+{
+    int count = 0;
+    for (guint i = 0; i < report->results->len; i++)
+        count += result_is_self_judged(report->results->pdata[i]);
+    return count;
+}
+
+void view_self_judged(Document *document, const Report *report)
+{
+    int count = count_self_judged(report);
+    if (count > 0)
+        document_add(document, SECTION_TEXT, TONE_UNSURE,
+                     "%d result%s only " SELF_JUDGED ": " SELF_JUDGED_MEANING
+                     ". Give an expected file, or another driver with --reference.",
+                     count, count == 1 ? " is" : "s are");
+}
+
 static void add_verdict(Document *document, const Report *report)
 {
     static const char *const words[] = {"PASS", "FAIL", "NOT TESTED", "INCOMPLETE"};
@@ -39,6 +62,8 @@ static void add_verdict(Document *document, const Report *report)
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%s: %s, %s", words[summary.verdict],
                     report->suite.name ? report->suite.name : "suite", counts);
+    if (count_self_judged(report) > 0)
+        g_string_append_printf(line, " (%d only " SELF_JUDGED ")", count_self_judged(report));
     for (guint i = 0; i < report->devices->len; i++)
         g_string_append_printf(line, "%s%s", i ? ", " : ", on ",
                                ((const Device *)report->devices->pdata[i])->name);
@@ -57,7 +82,10 @@ static void add_case_row(Section *table, const CaseSummary *summary)
 {
     const Result *best = summary->best;
     table_add(table, TONE_PLAIN, "%s/%s", summary->workload, summary->case_name);
-    table_add(table, status_tone(summary->status), "%s", status_names[summary->status]);
+    if (summary->status == STATUS_PASS && summary->self_judged)
+        table_add(table, TONE_UNSURE, SELF_JUDGED);
+    else
+        table_add(table, status_tone(summary->status), "%s", status_names[summary->status]);
     if (!best) {
         const Result *first = summary->results->pdata[0];
         table_take(table, summary->status == STATUS_SKIP ? g_strdup(first->message)
@@ -71,6 +99,19 @@ static void add_case_row(Section *table, const CaseSummary *summary)
     table_take(table, best->time.reference_ns > 0
                           ? text_ratio(best->time.reference_ns / summary->best_ns)
                           : NULL);
+}
+
+static void add_ties(Document *document, const CaseSummary *summary)
+{
+    g_autoptr(GPtrArray) ties = case_ties(summary);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < MIN(ties->len, MOST_TIES_NAMED); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", result_config_name(ties->pdata[i]));
+    if (ties->len > MOST_TIES_NAMED)
+        g_string_append_printf(names, " and %u more", ties->len - MOST_TIES_NAMED);
+    if (ties->len > 0)
+        document_add(document, SECTION_TEXT, TONE_PLAIN, "Tied with the best of %s/%s: %s",
+                     summary->workload, summary->case_name, names->str);
 }
 
 /* Probes are too many for a row each, so a family shares one. */
@@ -133,6 +174,9 @@ static void add_device(Document *document, const Report *report, const GPtrArray
                 document_add_table(document, "Case|Verdict|Best configuration|>Throughput|>vs CPU");
         add_case_row(table, summary);
     }
+    for (guint i = 0; i < summaries->len; i++)
+        if (((const CaseSummary *)summaries->pdata[i])->device == device)
+            add_ties(document, summaries->pdata[i]);
     add_probe_rows(document, summaries, device);
     add_lifted_results(document, report, device);
     if (device->clock_fault)
@@ -223,6 +267,7 @@ void view_report(Document *document, const Report *report, const char *path, gui
 {
     g_autoptr(GPtrArray) summaries = summarize_cases(report);
     add_verdict(document, report);
+    view_self_judged(document, report);
     for (guint i = 0; i < report->devices->len; i++)
         add_device(document, report, summaries, report->devices->pdata[i]);
     view_failed_drivers(document, report);

@@ -4,6 +4,10 @@
 #include "render/document.h"
 #include "report/report.h"
 
+/* What people see in place of "pass" for a self-judged result, and what that means. */
+#define SELF_JUDGED "self-judged"
+#define SELF_JUDGED_MEANING "the device agrees with itself, which does not show that it is right"
+
 /* The verdict, a table for each device, and up to `most_failures` failures. `path` is the report's
  * file, for the commands that the page suggests. */
 void view_report(Document *document, const Report *report, const char *path, guint most_failures);
@@ -11,11 +15,15 @@ void view_report(Document *document, const Report *report, const char *path, gui
 /* Each device with its limits, and each driver that offers none. */
 void view_devices(Document *document, const Report *report);
 
+/* How many results are self-judged and what to do about it, if there are any. */
+void view_self_judged(Document *document, const Report *report);
 /* Each driver that failed, with the reason. */
 void view_failed_drivers(Document *document, const Report *report);
 /* A failed result's message, its log, and how to reproduce it. */
 void view_failure(Document *document, const Report *report, const char *path, const Result *result);
 
+/* What stands beside a result's status: its message, or the warning that it is self-judged. */
+const char *result_remark(const Result *result);
 Tone status_tone(Status status);
 /* "name (platform, driver version)" */
 char *device_title(const Device *device);

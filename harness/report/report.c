@@ -95,6 +95,11 @@ bool result_is_tried(const Result *result)
     return result->check.attempts > 0;
 }
 
+bool result_is_self_judged(const Result *result)
+{
+    return result->status == STATUS_PASS && result->self_judged;
+}
+
 char *result_rate_unit(const Result *result)
 {
     return g_strconcat(result->unit ? result->unit : "items", "/s", NULL);

@@ -168,6 +168,8 @@ static inline Status status_combine(Status left, Status right)
 
 /* False for a result of a run in progress that is planned, and has no status yet. */
 bool result_is_tried(const Result *result);
+/* True for a pass that shows only that the device agrees with itself. */
+bool result_is_self_judged(const Result *result);
 /* "pixels/s" */
 char *result_rate_unit(const Result *result);
 /* Work per second; 0 unless the result passed and was timed. */
