@@ -29,6 +29,7 @@ extern const Command init_command;
 extern const Command list_command;
 extern const Command rank_command;
 extern const Command render_command;
+extern const Command repro_command;
 extern const Command run_command;
 
 /* Parses `argv` by up to two tables of options, and returns the operands. Options that take text

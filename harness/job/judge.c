@@ -209,6 +209,11 @@ bool expectation_allows(const Expectation *expectation, const void *output)
     return finding.bad == 0;
 }
 
+bool expectation_allows_element(const Expectation *expectation, const void *output, size_t element)
+{
+    return excess((Span){expectation, 0, expectation->count, output}, element) == 0;
+}
+
 Finding judge_part(const Launch *launch, int part)
 {
     const Job *job = launch->job;

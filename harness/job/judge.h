@@ -27,6 +27,7 @@ Finding judge_part(const Launch *launch, int part);
 
 /* Whether `output`, which holds all the expectation's elements, would pass. */
 bool expectation_allows(const Expectation *expectation, const void *output);
+bool expectation_allows_element(const Expectation *expectation, const void *output, size_t element);
 
 /* Fails with ERROR_WRONG if a guard, an input, or output that no check covers has changed. */
 bool judge_untouched(const Launch *launch, GError **error);

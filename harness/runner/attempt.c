@@ -219,12 +219,25 @@ static void record_work(Attempt *attempt, Result *result)
     }
 }
 
+/* For a reproducer, which has the probe alone in its job. */
+static void record_failed_probe(const Trial *trial, int part)
+{
+    Result *result = trial->results[part];
+    if (!status_is_failure(result->status) || result->fingerprint)
+        return;
+    g_autoptr(Job) job = loaded_case_job(trial->loaded, &(JobRequest){&trial->config, &part, 1},
+                                         trial->target->device, NULL);
+    result->fingerprint = job ? loaded_case_job_fingerprint(trial->loaded, job) : NULL;
+}
+
 void attempt_record(Attempt *attempt)
 {
     Trial *trial = attempt->trial;
     for (int i = 0; i < attempt->part_count; i++) {
         record_part(attempt, attempt->parts[i], &attempt->findings[i]);
         trial->results[attempt->parts[i]]->work_group = trial->config.work_group;
+        if (trial->loaded->spec->workload->untimed)
+            record_failed_probe(trial, attempt->parts[i]);
     }
     if (attempt->job && !trial->loaded->spec->workload->untimed)
         record_work(attempt, trial_result(trial));

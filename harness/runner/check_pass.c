@@ -67,7 +67,7 @@ static void settle(const Lane *lane, Attempt *attempt)
     /* A job may be too much for the time or the device; any other failure stands. */
     if (!explained && !failed_with(attempt, ERROR_TIMEOUT) &&
         !failed_with(attempt, ERROR_RESOURCES)) {
-        g_prefix_error(&attempt->error, "only in a program of %d probes: ", attempt->part_count);
+        g_prefix_error(&attempt->error, ONLY_IN_COMPANY " %d probes: ", attempt->part_count);
         run_record(run, attempt);
     }
 }

@@ -4,5 +4,8 @@
 
 #include "runner/run.h"
 
+/* Starts the message of a probe whose program failed as a whole, though no half of it did. */
+#define ONLY_IN_COMPANY "only in a program of"
+
 /* Checks the trials and their partners. `rounds_follow` says that timed ones are judged again. */
 void check_pass(Run *run, const GPtrArray *trials, bool rounds_follow);

@@ -216,7 +216,8 @@ static Answer *find_answer(Run *run, const Trial *trial, const Target *old)
         for (int earlier = 0; target && earlier < source; earlier++)
             if (earlier != OLD && tried[earlier] && is_same_device(tried[earlier], target))
                 target = NULL;
-        if (!target)
+        /* A device that is known only from a report has no driver. */
+        if (!target || !target->driver)
             continue;
         tried[source] = target;
         Answer *answer = answer_of(run, trial->loaded, target, source != OLD);
