@@ -151,8 +151,6 @@ static void compare_speeds(Comparison *comparison)
         /* Between several queues' commands, even a device's clock runs while the host submits. */
         context.host_drift =
             on_host || device->type != DEVICE_GPU || row->new->queues > 1 ? drift : 0;
-        /* A coarser clock than this would excuse real slowdowns. */
-        context.tick_ns = on_host ? 0 : (double)MIN(device->timer_resolution_ns, 1000);
         row->speed = speed_decide(&evidence[i], &context);
     }
 }

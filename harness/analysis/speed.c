@@ -8,8 +8,10 @@
 #define FALSE_ALARM_RATE 0.005
 /* Of which processes that happen to settle at a slow speed, on one side only, may cause this. */
 #define TWO_SPEEDS_RATE 0.002
-/* No two processes of one driver were seen to differ by this much. */
-#define BEYOND_PROCESS_LUCK M_LN2
+/* A process's luck with the scheduler was seen to double its time, but not to treble it. */
+#define BEYOND_PROCESS_LUCK 1.1
+/* Between idle processes even an empty kernel's time moves by nearly this much. */
+#define LEAST_CHANGE_NS 500
 #define INTERVAL_TAIL 0.025
 /* Separate runs on an idle machine differ by up to this much, with no sign of it in either. */
 #define UNSEEN_DRIFT 0.01
@@ -33,60 +35,56 @@ static Moments log_moments(const Result *result, Clock clock)
         double value = log_of_time(round_median(result->rounds->pdata[i], clock));
         g_array_append_val(logs, value);
     }
-    return moments_of(logs);
+    return trimmed_moments(logs);
 }
 
-/* Each block ran right beside its counterpart, under the same load. */
-static double round_change(const Round *old, const Round *new, Clock clock)
+/* Whatever disturbs a block only lengthens it, so the fastest says most about the driver. */
+static double log_of_fastest_block(const Round *round, Clock clock)
 {
-    const Round *rounds[] = {old, new};
-    size_t starts[] = {0, 0};
-    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint block = 0; block < MIN(old->blocks->len, new->blocks->len); block++) {
-        double change = 0;
-        for (int side = 0; side < 2; side++) {
-            size_t count = (size_t)g_array_index(rounds[side]->blocks, double, block);
-            const double *times = &g_array_index(round_samples(rounds[side], clock), double, 0);
-            change += (side ? 1 : -1) * log_of_time(median_of(times + starts[side], count));
-            starts[side] += count;
-        }
-        g_array_append_val(changes, change);
+    const double *times = &g_array_index(round_samples(round, clock), double, 0);
+    double fastest = INFINITY;
+    for (guint i = 0; i < round->blocks->len; i++) {
+        size_t count = (size_t)g_array_index(round->blocks, double, i);
+        fastest = fmin(fastest, median_of(times, count));
+        times += count;
     }
-    return median_of_array(changes);
+    return log_of_time(fastest);
 }
 
-static Moments paired_moments(const Result *old, const Result *new, Clock clock)
+static GArray *paired_changes(const Result *old, const Result *new, Clock clock)
 {
-    g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(double));
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0, j = 0; i < old->rounds->len && j < new->rounds->len;) {
         const Round *before = old->rounds->pdata[i];
         const Round *after = new->rounds->pdata[j];
         if (before->number == after->number) {
-            double change = round_change(before, after, clock);
+            double change =
+                log_of_fastest_block(after, clock) - log_of_fastest_block(before, clock);
             g_array_append_val(changes, change);
         }
         i += before->number <= after->number;
         j += after->number <= before->number;
     }
-    return moments_of(changes);
+    return changes;
 }
 
 bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence *evidence)
 {
     Clock clock = MAX(old->time.clock, new->time.clock);
     Moments before = log_moments(old, clock);
+    Moments after = log_moments(new, clock);
+    *evidence = (Evidence){.change = after.mean - before.mean,
+                           .variance = pooled_variance(before, after),
+                           .old_rounds = (int)old->rounds->len,
+                           .new_rounds = (int)new->rounds->len,
+                           .shorter_ns = exp(fmin(before.mean, after.mean)),
+                           .clock = clock};
     if (paired) {
-        Moments changes = paired_moments(old, new, clock);
-        *evidence = (Evidence){changes.mean,  changes.variance, changes.count,
-                               changes.count, exp(before.mean), clock};
-    } else {
-        Moments after = log_moments(new, clock);
-        *evidence = (Evidence){after.mean - before.mean,
-                               pooled_variance(before, after),
-                               before.count,
-                               after.count,
-                               exp(before.mean),
-                               clock};
+        g_autoptr(GArray) changes = paired_changes(old, new, clock);
+        Moments moments = trimmed_moments(changes);
+        evidence->change = moments.mean;
+        evidence->variance = moments.variance;
+        evidence->old_rounds = evidence->new_rounds = (int)changes->len;
     }
     return evidence->old_rounds > 0 && evidence->new_rounds > 0;
 }
@@ -99,25 +97,35 @@ typedef struct {
     double proof;  /* The least change that would be believed. */
 } Uncertainty;
 
-/* A process may settle at one of two speeds. Then every pair may differ the same way by luck, with
- * no variance to show it, and only enough processes make that unlikely. */
+/* A process may settle at one of two speeds. Then all the rounds that count may differ the same way
+ * by luck, with no variance to show it, and only enough processes make that unlikely. */
 static int least_rounds(const SpeedContext *context)
 {
     /* Unpaired, luck that struck results one by one would show in the typical variance. */
-    double luck = log2((context->paired ? context->results : 1) / TWO_SPEEDS_RATE);
-    return (int)ceil(context->paired ? luck / 2 : luck);
+    if (!context->paired)
+        return (int)ceil(-log2(TWO_SPEEDS_RATE));
+    int rounds = 1;
+    /* At worst, a quarter of all pairs have the new process slow and the old one fast. */
+    while (binomial_tail((rounds + trimmed_count(rounds)) / 2, rounds, 0.25) >
+           TWO_SPEEDS_RATE / context->results)
+        rounds++;
+    return rounds;
 }
 
 static Uncertainty uncertainty(const Evidence *evidence, const SpeedContext *context,
                                int old_rounds, int new_rounds)
 {
-    int rounds = context->paired ? new_rounds : old_rounds + new_rounds;
-    int degrees = rounds - (context->paired ? 1 : 2);
+    int old_kept = trimmed_count(old_rounds);
+    int new_kept = trimmed_count(new_rounds);
+    int degrees = new_kept - 1;
+    int rounds = new_rounds;
     double deviation = sqrt(fmax(evidence->variance, context->typical_variance));
     Uncertainty result = {
-        .error = deviation / sqrt(new_rounds), .margin = INFINITY, .proof = INFINITY};
+        .error = deviation / sqrt(new_kept), .margin = INFINITY, .proof = INFINITY};
     if (!context->paired) {
-        result.error = deviation * sqrt(1.0 / old_rounds + 1.0 / new_rounds);
+        degrees += old_kept - 1;
+        rounds += old_rounds;
+        result.error = deviation * sqrt(1.0 / old_kept + 1.0 / new_kept);
         result.drift = UNSEEN_DRIFT + deviation / 2 + HOST_SENSITIVITY * context->host_drift;
     }
     if (degrees < 1)
@@ -147,24 +155,22 @@ static SpeedVerdict verdict_for(double change, Uncertainty uncertain, Threshold 
     return SPEED_INCONCLUSIVE;
 }
 
-static int rounds_needed(const Evidence *evidence, const SpeedContext *context, Threshold threshold)
+static int rounds_needed(const Evidence *evidence, const SpeedContext *context, Threshold threshold,
+                         bool is_noise)
 {
+    /* An estimate within its own noise may as well turn out to be no change. */
+    double change = is_noise ? threshold.once / 2 : evidence->change;
     for (int rounds = MIN(evidence->old_rounds, evidence->new_rounds) + 1; rounds <= MOST_ROUNDS;
-         rounds += rounds / 3 + 1) {
-        Uncertainty then = uncertainty(evidence, context, rounds, rounds);
-        /* An estimate within its own noise may as well turn out to be no change. */
-        bool noise = fabs(evidence->change) < 2 * sqrt(evidence->variance / evidence->new_rounds);
-        if (verdict_for(noise ? threshold.once / 2 : evidence->change, then, threshold) !=
+         rounds += rounds / 3 + 1)
+        if (verdict_for(change, uncertainty(evidence, context, rounds, rounds), threshold) !=
             SPEED_INCONCLUSIVE)
             return rounds;
-    }
     return 0;
 }
 
 Speed speed_decide(const Evidence *evidence, const SpeedContext *context)
 {
-    /* A clock cannot show a change of less than a tick at each end. */
-    double share = fmax(context->threshold, 2 * context->tick_ns / evidence->old_ns);
+    double share = fmax(context->threshold, LEAST_CHANGE_NS / evidence->shorter_ns);
     Threshold threshold = {log1p(share), log1p(2 * share)};
     Uncertainty now = uncertainty(evidence, context, evidence->old_rounds, evidence->new_rounds);
     Speed speed = {.verdict = verdict_for(evidence->change, now, threshold),
@@ -176,8 +182,8 @@ Speed speed_decide(const Evidence *evidence, const SpeedContext *context)
         return speed;
 
     speed.blocks = evidence->change + now.margin >= threshold.twice;
-    speed.rounds_needed = rounds_needed(evidence, context, threshold);
     speed.suspicion = fabs(evidence->change) / fmax(now.error, 1e-9);
+    speed.rounds_needed = rounds_needed(evidence, context, threshold, speed.suspicion < 2);
     /* Only the new side of an unpaired comparison can gain rounds, and that soon stops helping. */
     int enough = context->paired && speed.blocks ? MOST_ROUNDS : 2 * least_rounds(context);
     speed.worth_a_round = evidence->new_rounds < enough;
@@ -192,5 +198,5 @@ bool speeds_tie(const Result *left, const Result *right)
     double error = sqrt(pooled_variance(a, b) * (1.0 / a.count + 1.0 / b.count));
     double margin = degrees > 0 ? student_critical(INTERVAL_TAIL, degrees) * error : 0;
     double difference = log(result_throughput(left) / result_throughput(right));
-    return fabs(difference) <= CLAMP(margin, TIE_MARGIN, BEYOND_PROCESS_LUCK);
+    return fabs(difference) <= CLAMP(margin, TIE_MARGIN, M_LN2);
 }

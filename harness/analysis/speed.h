@@ -23,7 +23,7 @@ typedef struct {
     double change;
     double variance; /* Between rounds. */
     int old_rounds, new_rounds;
-    double old_ns;
+    double shorter_ns; /* The faster side's time. */
     Clock clock;
 } Evidence;
 
@@ -32,7 +32,6 @@ typedef struct {
     bool paired; /* The sides' rounds alternated. */
     int results; /* How many are compared in all, and so share the allowance of false alarms. */
     double threshold; /* 0.03 for 3%. */
-    double tick_ns;   /* The resolution of the device's clock. */
     /* Only for rounds that did not alternate. */
     double typical_variance; /* Of the device's results. */
     double host_drift; /* How much the host's own speed differed, if it bears on this result. */

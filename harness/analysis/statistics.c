@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "report/timing.h"
+
 Moments moments_of(const GArray *doubles)
 {
     Moments moments = {.count = (int)doubles->len};
@@ -10,6 +12,28 @@ Moments moments_of(const GArray *doubles)
     for (guint i = 0; moments.count > 1 && i < doubles->len; i++)
         moments.variance +=
             pow(g_array_index(doubles, double, i) - moments.mean, 2) / (moments.count - 1);
+    return moments;
+}
+
+int trimmed_count(int count)
+{
+    return count - count / 5 * 2;
+}
+
+Moments trimmed_moments(GArray *doubles)
+{
+    g_array_sort(doubles, compare_doubles);
+    const double *sorted = (const double *)(const void *)doubles->data;
+    int count = (int)doubles->len;
+    Moments moments = {.count = trimmed_count(count)};
+    int first = (count - moments.count) / 2;
+    int last = first + moments.count - 1;
+    g_autoptr(GArray) clamped = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int i = 0; i < count; i++) {
+        g_array_append_val(clamped, sorted[CLAMP(i, first, last)]);
+        moments.mean += i >= first && i <= last ? sorted[i] / moments.count : 0;
+    }
+    moments.variance = moments_of(clamped).variance * (count - 1) / MAX(moments.count - 1, 1);
     return moments;
 }
 
@@ -34,6 +58,11 @@ static double incomplete_beta(double x, double a, double b)
     int sign = 0;
     double log_beta = lgamma_r(a, &sign) + lgamma_r(b, &sign) - lgamma_r(a + b, &sign);
     return exp(a * log(x) + b * log1p(-x) - log_beta) * sum / a;
+}
+
+double binomial_tail(int successes, int trials, double chance)
+{
+    return incomplete_beta(chance, successes, trials - successes + 1);
 }
 
 double student_tail(double t, double degrees)

@@ -10,9 +10,15 @@ typedef struct {
 } Moments;
 
 Moments moments_of(const GArray *doubles);
+/* How many of `count` values are left when the highest and the lowest fifth are set aside. */
+int trimmed_count(int count);
+/* Yuen's moments of those values, which a t test takes as it would ordinary ones. Sorts them. */
+Moments trimmed_moments(GArray *doubles);
 /* The variance that two samples have in common, on left.count + right.count - 2 degrees. */
 double pooled_variance(Moments left, Moments right);
 
+/* The chance of at least `successes` in `trials`, each with this `chance`. */
+double binomial_tail(int successes, int trials, double chance);
 /* The chance that Student's t on `degrees` of freedom exceeds `t`, which must not be negative. */
 double student_tail(double t, double degrees);
 /* Its inverse: the t that is exceeded with this chance, which must be below a half. */

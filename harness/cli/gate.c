@@ -5,7 +5,7 @@
 #include "render/comparison_view.h"
 #include "render/export.h"
 
-#define DEFAULT_BUDGET_S 60
+#define DEFAULT_BUDGET_S 90
 #define MAX_BUDGET_S 1e6
 
 void gate_clear(Gate *gate)

@@ -143,8 +143,10 @@ static bool read_round(const cJSON *object, Result *result, GError **error)
         !read_numbers(object, "blocks", round->blocks, error))
         return false;
     double launches = 0;
-    for (guint i = 0; i < round->blocks->len; i++)
-        launches += ceil(g_array_index(round->blocks, double, i));
+    for (guint i = 0; i < round->blocks->len; i++) {
+        double count = g_array_index(round->blocks, double, i);
+        launches += count >= 1 && count == floor(count) ? count : NAN;
+    }
     if (round->device_ns->len != round->host_ns->len || launches != round->host_ns->len)
         return fail(error, ERROR_INPUT,
                     ".time.rounds[]: host_ns, device_ns and blocks count different launches");

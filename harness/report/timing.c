@@ -16,7 +16,7 @@
 /* No device starts and ends a command in less. */
 #define LEAST_DEVICE_TIME_NS 50
 
-static int compare_doubles(const void *left, const void *right)
+int compare_doubles(const void *left, const void *right)
 {
     double a = *(const double *)left;
     double b = *(const double *)right;

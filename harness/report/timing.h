@@ -3,6 +3,8 @@
 
 #include "report/report.h"
 
+/* For sorting in rising order. */
+int compare_doubles(const void *left, const void *right);
 /* Of `count` values, which stay in their order; 0 for none. */
 double median_of(const double *values, size_t count);
 double median_of_array(const GArray *doubles);
