@@ -61,6 +61,11 @@ static bool prepare(LoadedCase *loaded, const Config *config, bool for_cpu, GErr
     if (!loaded->state)
         loaded->state = spec->workload->prepare(spec->params, loaded->inputs, error);
     if (!loaded->state) {
+        const char *file = spec->workload->takes_mesh    ? loaded->inputs->mesh_path
+                           : spec->workload->takes_image ? loaded->inputs->image_path
+                                                         : NULL;
+        if (file)
+            g_prefix_error(error, "%s: ", file);
         g_prefix_error(error, "%s/%s: ", spec->workload->name, spec->name);
         return false;
     }

@@ -44,7 +44,7 @@ Run *run_new(const Suite *suite, const RunOptions *options, GError **error)
     run->trials = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
 
     Inputs *inputs = &run->inputs;
-    inputs->seed = options->seed;
+    *inputs = (Inputs){options->seed, .mesh_path = options->mesh, .image_path = options->image};
     if (options->mesh && !(inputs->mesh = mesh_read(options->mesh, error)))
         return NULL;
     if (options->image && !(inputs->image = image_read(options->image, error)))

@@ -33,8 +33,9 @@ typedef struct {
 /* Shared by all the cases of a run, which it outlives. */
 typedef struct {
     uint64_t seed;
-    const Mesh *mesh;   /* The user's, to replace the generated one, or NULL. */
-    const Image *image; /* Likewise. */
+    const Mesh *mesh;                   /* The user's, to replace the generated one, or NULL. */
+    const Image *image;                 /* Likewise. */
+    const char *mesh_path, *image_path; /* Where they came from, for messages. */
 } Inputs;
 
 /* The job to make. */
