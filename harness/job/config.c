@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "job/device.h"
-
 enum { MAX_WORK_GROUP_SIDE = 1 << 16 };
 
 const char *const submission_names[] = {"single", "threads", "locked", NULL};
@@ -65,9 +63,14 @@ bool config_is_variant(const Config *config, const char *variant)
     return strcmp(config->variant, variant) == 0;
 }
 
-bool config_lifts_accuracy(const Config *config)
+bool config_lifts_accuracy(const Config *config, const Device *device)
 {
-    return device_lists(config->build_options, "-cl-fast-relaxed-math") ||
-           device_lists(config->build_options, "-cl-unsafe-math-optimizations") ||
-           device_lists(config->build_options, "-cl-finite-math-only");
+    static const char *const lifting[] = {"-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations",
+                                          "-cl-finite-math-only", "-cl-denorms-are-zero",
+                                          "-cl-no-signed-zeros"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lifting); i++)
+        if (device_lists(config->build_options, lifting[i]))
+            return true;
+    /* In the full profile, mad is as accurate as a product and a sum. */
+    return device_is_embedded(device) && device_lists(config->build_options, "-cl-mad-enable");
 }

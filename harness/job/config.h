@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "job/device.h"
 
 enum { MAX_QUEUES = 50 };
 
@@ -46,4 +47,4 @@ size_t work_group_items(const WorkGroup *group);
 char *config_name(const Config *config);
 bool config_is_variant(const Config *config, const char *variant);
 /* Whether the build options release the compiler from the specification's usual accuracy. */
-bool config_lifts_accuracy(const Config *config);
+bool config_lifts_accuracy(const Config *config, const Device *device);

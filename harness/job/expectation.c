@@ -36,7 +36,8 @@ size_t expectation_bytes(const Expectation *expectation)
 
 bool expectation_is_liftable(const Expectation *expectation)
 {
-    return expectation->kind != EXPECT_EXACT || element_is_float(expectation->type);
+    return expectation->kind != EXPECT_EXACT || element_is_float(expectation->type) ||
+           expectation->from_floats;
 }
 
 size_t element_size(ElementType type)

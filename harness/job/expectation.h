@@ -42,6 +42,7 @@ typedef struct Expectation {
     size_t shape[4];
     const char *rule;   /* The rule that a failure breaks, cited in its message. Not owned. */
     bool policy;        /* The bound is clvet's own, not derived from the specification. */
+    bool from_floats;   /* Exact integers, yet decided by correctly rounded float arithmetic. */
     bool signed_zeros;  /* In intervals, -0 is below +0 rather than equal to it. */
     double undecided;   /* The share of the output where rounding may decide a branch. */
     long double *ideal; /* Exact values, if the worst error in ULP should be reported. Owned. */

@@ -64,7 +64,7 @@ Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_
         .job = attempt->job,
         .expectations = trial_expectations(trial),
         .mailbox = mailbox,
-        .lifted = config_lifts_accuracy(&trial->config),
+        .lifted = config_lifts_accuracy(&trial->config, trial->target->device),
     };
     mailbox_stage(attempt->job, FIRST_POISON, true, mailbox);
     call(attempt, REQUEST_LOAD);

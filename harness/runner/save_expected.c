@@ -9,7 +9,7 @@ static const Trial *first_pass(const Run *run, const LoadedCase *loaded)
     for (guint i = 0; i < run->trials->len; i++) {
         const Trial *trial = run->trials->pdata[i];
         if (trial->loaded == loaded && trial_result(trial)->status == STATUS_PASS &&
-            !config_lifts_accuracy(&trial->config))
+            !config_lifts_accuracy(&trial->config, trial->target->device))
             return trial;
     }
     return NULL;

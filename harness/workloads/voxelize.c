@@ -114,6 +114,7 @@ static void expect(void *untyped, FloatRules rules G_GNUC_UNUSED, GPtrArray *exp
     expectation->shape[0] = row;
     expectation->shape[1] = grid->size[1];
     expectation->shape[2] = grid->size[2];
+    expectation->from_floats = true;
 
     /* A grid can be a gigabyte, so it is handed over rather than copied. */
     if (!state->answer)
