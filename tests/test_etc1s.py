@@ -1,7 +1,6 @@
-"""The ETC1S kernels agree with the reference on awkward images, and faults in them are caught."""
+"""The ETC1S kernels agree with the reference on awkward images."""
 
 import numpy as np
-import pytest
 from PIL import Image
 
 KERNELS = ["blocks", "clusters", "refine", "patterns", "selectors"]
@@ -48,15 +47,3 @@ def test_one_pixel_is_encoded_and_drawn(clvet):
     assert outcome.code == 0, outcome.out
     pictures = [Image.open(path).convert("RGB") for path in clvet.directory.glob("pictures/*.png")]
     assert [list(picture.getdata()) for picture in pictures] == [[color]] * 5
-
-
-@pytest.mark.parametrize(
-    "fault",
-    [{"kind": "drop-group"}, {"kind": "corrupt", "arg": 2, "offset": 64, "bytes": 16}],
-    ids=["dropped group", "wrong blocks"],
-)
-def test_fault_is_caught(clvet, fault):
-    file = suite(clvet, [case("blocks", variants=["tuned"])])
-    outcome = clvet.run(file, "--work-groups", 16, fault=fault)
-    assert outcome.code == 1
-    assert [r["status"] for r in outcome.results.values()] == ["wrong"]

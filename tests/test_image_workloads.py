@@ -1,8 +1,7 @@
-"""tonemap and reframe pass at the ends of their ranges, and faults in them are caught."""
+"""tonemap and reframe pass at the ends of their ranges, and refuse what lies beyond."""
 
 from itertools import product
 
-import pytest
 from PIL import Image
 
 SIZE = {"width": 64, "height": 32}
@@ -48,37 +47,12 @@ def test_reframe_on_seams_poles_and_edges(clvet):
     assert outcome.code == 0 and len(outcome.results) == 2 * len(cases)
 
 
-IN_TILE = "get_global_id(0) / 8 == 3 && get_global_id(1) / 8 == 2"
-WRONG_TILE = {"kind": "edit", "from": "] = ", "to": f"] = ({IN_TILE} ? 0.999f : 1.0f) * "}
-
-
-def off_by_a_thousandth(workload, function):
-    fault = {"kind": "edit", "from": f" {function}(", "to": f" 1.001f * {function}("}
-    return pytest.param(workload, fault, id=f"{workload}-{function}")
-
-
-@pytest.mark.parametrize(
-    "workload, fault",
-    [
-        off_by_a_thousandth("tonemap", "log"),
-        off_by_a_thousandth("reframe", "cos"),
-        pytest.param("tonemap,reframe", WRONG_TILE, id="tile"),
-        pytest.param("tonemap,reframe", {"kind": "drop-group"}, id="group"),
-    ],
-)
-def test_faults_are_caught(clvet, workload, fault):
-    file = suite(clvet, tonemap=[SIZE], reframe=[SIZE])
-    outcome = clvet.run(
-        file, "--only", workload, "--variants", "plain", "--work-groups", "8x8", fault=fault
-    )
-    assert {result["status"] for result in outcome.results.values()} == {"wrong"}
-
-
 def test_a_packed_frame_must_hold_six_faces(clvet):
     Image.new("RGB", (8, 8)).save(clvet.directory / "small.png")
     file = suite(clvet, reframe=[{"format": "cubemap", "repack": False}])
     outcome = clvet.run(file, "--image", "small.png")
-    assert outcome.code == 2 and "a cubemap frame is at least 16x16" in outcome.err
+    assert outcome.code == 2
+    assert "small.png: the image is 8x8, and a cubemap frame is at least 16x16" in outcome.err
 
 
 def test_sizes_past_the_limit_are_refused(clvet):

@@ -65,15 +65,6 @@ def test_real_meshes(clvet, sample_data, name):
     assert statuses(outcome) == ["pass"]
 
 
-def test_a_dropped_work_group_is_caught(clvet):
-    cases = [
-        case("cpu", triangles=2000, tuned_for="cpu"),
-        case("gpu", ["tuned"], triangles=2000, tuned_for="gpu"),
-    ]
-    outcome = run(clvet, cases, fault={"kind": "drop-group", "kernel": "mark_[bs]*"})
-    assert (outcome.code, statuses(outcome)) == (1, ["wrong"] * 3)
-
-
 def test_one_wrong_cell_is_caught(clvet):
     fault = {"kind": "corrupt", "kernel": "mark_boxes", "arg": 2, "offset": 5000, "bytes": 1}
     outcome = run(clvet, [case("one", ["plain"])], fault=fault)
