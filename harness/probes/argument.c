@@ -94,6 +94,13 @@ static uint32_t struct_changed(G_GNUC_UNUSED ProbeItem item)
     return 10;
 }
 
+static uint32_t struct_changed_uniformly(ProbeItem item)
+{
+    uint32_t changed = member_value(item, (Member){1, 0, ELEMENT_U32}) % 4;
+    uint32_t read = (member_value(item, (Member){2, 0, ELEMENT_U32}) + item.id) % 4;
+    return item.in[read] + (read == changed ? 10 : 0);
+}
+
 static uint32_t struct_changed_by_callee(ProbeItem item)
 {
     return item.in[0] + item.in[1] + item.in[2] + item.in[3] + item.id;
@@ -134,6 +141,8 @@ static const Probe rows[] = {
     {"struct-small", .answer = struct_small, .args = {VALUE(1), VALUE(12), VALUE(4)}},
     {"struct-large", .answer = struct_large, .args = {VALUE(800)}},
     {"struct-changed", private_rule, .answer = struct_changed, .args = {VALUE(16)}},
+    {"struct-changed-uniformly", private_rule, .answer = struct_changed_uniformly,
+     .args = {VALUE(16), VALUE(4), VALUE(4)}},
     {"struct-changed-by-callee", private_rule, .answer = struct_changed_by_callee,
      .args = {VALUE(16)}},
     {"constant-pointers", constant_rule, .answer = constant_pointers,

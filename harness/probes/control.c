@@ -8,9 +8,9 @@ static uint32_t stir(uint32_t x)
     return probe_stir(x, 1);
 }
 
-static uint32_t long_loop(ProbeItem item)
+static uint32_t counted_loop(ProbeItem item)
 {
-    return item.id == 3 ? 100000 : item.id % 8;
+    return item.id == 3 ? (uint32_t)item.probe->n[0] : item.id % 8;
 }
 
 static uint32_t long_nested_loops(ProbeItem item)
@@ -127,6 +127,11 @@ static uint32_t private_initializers(ProbeItem item)
     return sum;
 }
 
+static uint32_t private_zeros(ProbeItem item)
+{
+    return item.x % 8 == (item.x >> 3) % 8 ? item.x : 0;
+}
+
 static uint32_t calls_with_structs(ProbeItem item)
 {
     uint32_t calls = item.x & 256 ? 2 : 1;
@@ -146,8 +151,13 @@ static uint32_t chosen_pointers(ProbeItem item)
 
 static const char private_rule[] = "OpenCL C, Address Space Qualifiers: private";
 
+#define LOOP(trips) \
+    .section = "counted_loop", .macros = "TRIPS=" #trips, .answer = counted_loop, .n = {trips}
+
 static const Probe flow[] = {
-    {"long-loop", .answer = long_loop},
+    /* On either side of 65,535, where a known driver stops. */
+    {"medium-loop", LOOP(60000)},
+    {"long-loop", LOOP(100000)},
     {"long-nested-loops", .answer = long_nested_loops},
     {"break-and-continue", .answer = break_and_continue},
     {"divergent-while", .answer = divergent_while},
@@ -159,6 +169,7 @@ static const Probe flow[] = {
     {"private-array", private_rule, .answer = private_array},
     {"large-private-array", private_rule, .answer = large_private_array},
     {"private-initializers", private_rule, .answer = private_initializers},
+    {"private-zeros", private_rule, .answer = private_zeros},
     {"calls-with-structs", .answer = calls_with_structs},
     {"chosen-pointers", private_rule, .answer = chosen_pointers},
     {"byte-stores", "OpenCL C, Byte-Addressable Storage", .answer = answer_stirred, .n = {1}},

@@ -112,6 +112,18 @@ kernel void struct_changed(BUFFERS, Changed s)
     ANSWER(s.a[3 + (in[1] == 0)] - in[3]);
 }
 
+//// struct_changed_uniformly
+/* Every work-item makes the same change, which a compiler may move out of its loop over them. */
+typedef struct {
+    uint a[4];
+} Uniform;
+
+kernel void struct_changed_uniformly(BUFFERS, Uniform s, uint changed, uint read)
+{
+    s.a[changed % 4] += 10;
+    ANSWER(s.a[(read + ID) % 4]);
+}
+
 //// struct_changed_by_callee
 typedef struct {
     uint a[4];

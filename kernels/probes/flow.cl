@@ -8,10 +8,10 @@ uint xorshift(uint x)
     return x ^ (x << 5);
 }
 
-//// long_loop
-kernel void long_loop(BUFFERS)
+//// counted_loop
+kernel void KERNEL(BUFFERS)
 {
-    uint x = WORD, count = 0, trips = ID == 3 ? 100000 : ID % 8;
+    uint x = WORD, count = 0, trips = ID == 3 ? TRIPS : ID % 8;
     for (uint i = 0; i < trips; i++) {
         x = xorshift(x);
         count += x != 0;
@@ -187,6 +187,15 @@ kernel void private_initializers(BUFFERS)
         sum = sum * 1000 + fresh[(x >> 3) % 8];
     }
     ANSWER(sum);
+}
+
+//// private_zeros
+/* Compilers clear such an array with a call of their own, not by copying a constant. */
+kernel void private_zeros(BUFFERS)
+{
+    uint x = WORD, words[8] = {0};
+    words[x % 8] = x;
+    ANSWER(words[(x >> 3) % 8]);
 }
 
 //// calls_with_structs

@@ -49,10 +49,16 @@ Allowed truth_to_integer(const Call *call)
 
 Allowed truth_to_integer_sat(const Call *call)
 {
+    /* Before OpenCL C 3.1, zero is only recommended. */
     if (isnan(call->x))
-        return exactly(0);
+        return undefined();
     return exactly(
         fminl(fmaxl(whole_number(call), number_min(call->result)), number_max(call->result)));
+}
+
+Allowed truth_nan_to_zero(const Call *call)
+{
+    return isnan(call->x) ? exactly(0) : undefined();
 }
 
 Allowed truth_load_half(const Call *call)

@@ -40,6 +40,11 @@ Allowed truth_less(const Call *call)
     return relation(call, call->x < call->y);
 }
 
+Allowed truth_negated_less(const Call *call)
+{
+    return exactly(0 - truth_less(call).low);
+}
+
 Allowed truth_less_equal(const Call *call)
 {
     return relation(call, call->x <= call->y);

@@ -216,6 +216,8 @@ static void test_common_and_relational(void)
     static const Known relational[] = {
         {"isnotequal-float", {NAN, NAN}, IS(1)},
         {"isnotequal-double2", {NAN, NAN}, IS(-1)},
+        {"negated_less-int", {1, 2}, IS(-1)},
+        {"negated_less-int4", {1, 2}, IS(1)},
         {"isnormal-float", {0x1p-127}, IS(0)},
         {"isgreater-float", {0x1p-127, 0}, FROM(0, 1), .rules = &flushing},
         {"select-int", {5, 6, 1}, IS(6)},
@@ -235,7 +237,8 @@ static void test_conversions(void)
         {"convert_int_rtn-float", {-2.25}, IS(-3)},
         {"convert_int-float", {0x1p31}, OPEN},
         {"convert_int_sat-float", {0x1p31}, IS(INT32_MAX)},
-        {"convert_uchar_sat_rtp-double", {NAN}, IS(0)},
+        {"convert_uchar_sat_rtp-double", {NAN}, OPEN},
+        {"convert_uchar_sat_nan-double", {NAN}, IS(0)},
         {"convert_uchar-int", {-1}, IS(255)},
         {"convert_char-int", {128}, OPEN},
         {"convert_float_rtz-ulong", {UINT64_MAX}, IS(0x1.fffffep63)},
@@ -335,6 +338,9 @@ static void test_skips(void)
     g_assert_true(is_skipped(&convert_probes, "convert_double-int", small));
     g_assert_false(is_skipped(&convert_probes, "convert_double-int", old));
     g_assert_true(is_skipped(&math_probes, "mad-float", small));
+    g_assert_true(is_skipped(&convert_probes, "convert_int_sat_nan-float", small));
+    small.c_versions = "CL1.2 CL3.0 CL3.1";
+    g_assert_false(is_skipped(&convert_probes, "convert_int_sat_nan-float", small));
 }
 
 static void test_operands_are_defined_and_mix_magnitudes(void)

@@ -52,7 +52,7 @@ typedef struct {
     const Range *x, *y;    /* Where the operand is most interesting. */
     const char *rule;      /* In place of the family's. */
     unsigned widths;       /* In place of all. */
-    int since;             /* The version of OpenCL C that brought it, if after 1.1: 12 or 20. */
+    int since;             /* The version of OpenCL C that brought it, if after 1.1: 12 for 1.2. */
     bool may_flush;        /* Denormals are optional on any device. */
     bool full_profile;     /* The embedded profile sets no limit on its error. */
     bool across_lanes;     /* A lane of the result depends on other lanes of the operands. */

@@ -1,4 +1,6 @@
 /* "Explicit Conversions". A probe's type is the source's: convert_int_sat-float4. */
+#include <math.h>
+
 #include "probes/builtins/builtin.h"
 #include "reference/builtins/convert_truths.h"
 
@@ -21,7 +23,12 @@
              "i % 5 == 2 ? convert_$D" suffix "_rtz(x) : i % 5 == 3 ? convert_$D" suffix \
              "_rtp(x) : convert_$D" suffix "_rtn(x)"}
 
+#define FROM_NAN(to, element) \
+    {"convert_" to "_sat_nan", "T:D", FLOATS, RULE(truth_nan_to_zero), .target = (element), \
+     .code = "convert_$D_sat(x)", .x = IN(NAN, NAN), .items = 16, .since = 31}
+
 #define TO_INTEGER(to, element) \
+    FROM_NAN(to, element), \
     BETWEEN_INTEGERS(to, element, "", truth_to_integer), \
     BETWEEN_INTEGERS(to, element, "_sat", truth_to_integer_sat), \
     EACH_ROUNDING(to, element, "", FLOATS, truth_to_integer), \

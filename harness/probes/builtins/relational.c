@@ -15,6 +15,8 @@ static const Builtin rows[] = {
     {"greater_equal", "TT:B", NUMBERS, RULE(truth_greater_equal), ORDER("x >= y")},
     {"less",          "TT:B", NUMBERS, RULE(truth_less), ORDER("x < y")},
     {"less_equal",    "TT:B", NUMBERS, RULE(truth_less_equal), ORDER("x <= y")},
+    /* A compiler turns this into another widening of the comparison's one bit. */
+    {"negated_less",  "TT:B", NUMBERS, RULE(truth_negated_less), ORDER("-(x < y)")},
     {"logical_and",   "TT:B", INTEGERS, RULE(truth_logical_and), LOGIC("x && y")},
     {"logical_or",    "TT:B", INTEGERS, RULE(truth_logical_or), LOGIC("x || y")},
     {"logical_not",   "T:B",  INTEGERS, RULE(truth_logical_not), .code = "!x",

@@ -123,7 +123,7 @@ bool builtin_outline(const Family *family, const void *params, Outline *outline,
 
 int newest_c_version(const Device *device)
 {
-    static const int versions[] = {30, 20, 12, 11};
+    static const int versions[] = {31, 30, 20, 12, 11};
     for (size_t i = 0; i < G_N_ELEMENTS(versions); i++) {
         g_autofree char *name = g_strdup_printf("CL%d.%d", versions[i] / 10, versions[i] % 10);
         if (device_lists(device->c_versions, name))
