@@ -174,7 +174,9 @@ static void write_checks(Listing *listing, const Subject *subject, GString *code
         }
         if (!variables[check->expectation])
             variables[check->expectation] = write_expectation(
-                listing, expectation, config_lifts_accuracy(&subject->trial->config), code);
+                listing, expectation,
+                config_lifts_accuracy(&subject->trial->config, subject->trial->target->device),
+                code);
         c_append_statement(code, "expect(%s, %zu, &%s, %zu, %zu);", buffer, check->offset,
                            variables[check->expectation], check->first / size, check->size / size);
     }
