@@ -51,7 +51,7 @@ build/fuzz/%.o: %.c $(filter %.h,$(library_sources))
 	$(AM_V_CC)mkdir -p $(@D) && $(fuzz_compile) -c -o $@ $<
 build/fuzz/libclvet.a: $(fuzz_sources:%.c=build/fuzz/%.o)
 	$(AM_V_AR)rm -f $@ && $(AR) $(ARFLAGS) $@ $^
-build/fuzz/%.fuzzer: tests/fuzz/target.c build/fuzz/libclvet.a tests/fuzz/readers.h
+build/fuzz/%.fuzzer: tests/fuzz/target.c build/fuzz/libclvet.a $(wildcard $(srcdir)/tests/fuzz/*.h)
 	$(AM_V_CCLD)$(fuzz_compile) -fsanitize=fuzzer -DTRY_READER=try_$* $(AM_LDFLAGS) -o $@ \
 		$(filter-out %.h,$^) $(BASE_LIBS) $(READERS_LIBS) -lm
 

@@ -4,6 +4,24 @@
 
 #include "base/file.h"
 
+/* For the slips that people make most. cJSON stops at the slip, or one byte after it. */
+static const char *syntax_hint(const char *text, const char *stop, size_t left)
+{
+    const char *from = stop > text ? stop - 1 : stop;
+    g_autofree char *before = g_strchomp(g_strndup(text, (size_t)(from - text)));
+    g_autofree char *here = g_strndup(from, (size_t)(stop - from) + MIN(left, 3));
+    g_autofree char *around = g_strconcat(g_str_has_suffix(before, ",") ? "," : "", here, NULL);
+    static const char *const hints[][2] = {
+        {"^,?.?(//|/\\*|#)", "; JSON has no comments"},
+        {"^,\\s*[]}]", "; JSON allows no comma before a closing bracket"},
+        {"^,?.?('|\xe2\x80)", "; JSON needs straight double quotes"},
+        {"^[]}\"\\s\\d][\"{[]", "; is a comma missing?"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
+        if (g_regex_match_simple(hints[i][0], around, G_REGEX_RAW | G_REGEX_DOTALL, 0))
+            return hints[i][1];
+    return "";
+}
+
 cJSON *json_parse(const char *text, size_t length, const char *name, GError **error)
 {
     const char *stop = text;
@@ -33,8 +51,8 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
     } else {
         g_autofree char *near = g_strndup(stop, MIN(left, 24));
         near[strcspn(near, "\r\n")] = '\0';
-        fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON at or just before `%s`", name, line,
-             column, near);
+        fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON at or just before `%s`%s", name, line,
+             column, near, syntax_hint(text, stop, left));
     }
     return NULL;
 }

@@ -15,7 +15,7 @@ static char *real_directory(const char *path)
     return real ? real : g_canonicalize_filename(directory, NULL);
 }
 
-/* The source's path from the suite's directory. */
+/* The path of a source, or of a directory of them, from the suite's directory. */
 static char *relative_source(const char *source, const char *suite)
 {
     g_autofree char *from = real_directory(suite);
@@ -56,15 +56,18 @@ static ExitCode init(char **argv, GError **error)
 {
     g_autofree char *path = NULL;
     g_autofree char *kernel = NULL;
+    g_auto(GStrv) directories = NULL;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
          "Write the suite here (default: KERNEL.json, beside the source)", "SUITE.json"},
         {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &kernel, "Only this kernel of the file", "NAME"},
+        {"include-directory", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &directories,
+         "Look for included files here too; repeatable", "DIR"},
         {0},
     };
     g_auto(GStrv) operands = cli_parse(&init_command, argv, options, NULL, error);
     g_autoptr(GString) source = g_string_new(NULL);
-    if (!operands || !source_append(source, operands[0], NULL, error))
+    if (!operands || !source_append(source, operands[0], directories, error))
         return EXIT_BAD_INPUT;
     path = path ? path : default_output(operands[0]);
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -74,7 +77,12 @@ static ExitCode init(char **argv, GError **error)
     g_autoptr(Program) program = program_scan(source->str);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *relative = relative_source(operands[0], path);
-    g_autofree char *suite = starter_suite(program, relative, kernel, notes, error);
+    for (char **directory = directories; directory && *directory; directory++) {
+        g_autofree char *given = *directory;
+        g_autofree char *plain = g_canonicalize_filename(given, NULL);
+        *directory = relative_source(plain, path);
+    }
+    g_autofree char *suite = starter_suite(program, relative, directories, kernel, notes, error);
     if (!suite || !file_write(path, suite, strlen(suite), error))
         return EXIT_BAD_INPUT;
     show_outcome(path, notes);
@@ -88,6 +96,6 @@ const Command init_command = {
     .most_operands = 1,
     .summary = "Write a starter suite for your own kernels, from their signatures",
     .examples = "  clvet init blur.cl\n"
-                "  clvet init kernels/filters.cl --kernel sharpen -o sharpen.json\n",
+                "  clvet init kernels/filters.cl --kernel sharpen -I include -o sharpen.json\n",
     .run = init,
 };

@@ -119,37 +119,54 @@ Config answer_config(const Answer *answer, Config config)
     return config;
 }
 
-/* Configurations that share a variant may share its mistake, so they have one vote between them. */
-static bool has_voted(const GPtrArray *opinions, const Config *config, const SuiteCase *spec)
+/* What may make one configuration's answer wrong: each of its variant's parameter values, or where
+ * there is only one variant, its work-group size. */
+static char **traits_of(const SuiteCase *spec, const Config *config)
 {
-    bool one_variant = spec->outline.variants->len == 1;
-    for (guint i = 0; i < opinions->len; i++) {
-        const Config *other = &((const Opinion *)opinions->pdata[i])->config;
-        if (other->variant == config->variant &&
-            (!one_variant || memcmp(other->work_group.size, config->work_group.size,
-                                    sizeof config->work_group.size) == 0))
-            return true;
-    }
-    return false;
+    g_autofree char *group = work_group_name(&config->work_group);
+    return g_strsplit(spec->outline.variants->len > 1 ? config->variant : group, "+", -1);
 }
 
-/* The kernel may be wrong in any one configuration. So the answer is the first opinion that another
- * configuration confirms, and failing that the first of all. */
+/* The configuration that shares the fewest traits with those `asked`; NULL once each is like one.
+ */
+static const Config *next_voter(const SuiteCase *spec, const GPtrArray *asked, const bool *skipped)
+{
+    const Config *voter = NULL;
+    guint fewest = G_MAXUINT;
+    for (guint i = 0; i < spec->configs->len && fewest > 0; i++) {
+        const Config *config = &g_array_index(spec->configs, Config, i);
+        g_auto(GStrv) traits = traits_of(spec, config);
+        guint shared = 0;
+        bool fresh = true;
+        for (guint j = 0; j < asked->len; j++) {
+            fresh &= !g_strv_equal((const char *const *)traits, asked->pdata[j]);
+            for (char **trait = traits; *trait; trait++)
+                shared += g_strv_contains(asked->pdata[j], *trait);
+        }
+        if (fresh && !skipped[i] && shared < fewest) {
+            voter = config;
+            fewest = shared;
+        }
+    }
+    return voter;
+}
+
+/* The kernel may be wrong, hang or not build at any one parameter value. So the answer is the first
+ * opinion that an unlike configuration confirms, and failing that the first of all. */
 static Opinion *vote(Run *run, LoadedCase *loaded, const Target *target, const Answer *answer,
                      GError **error)
 {
-    const GArray *configs = loaded->spec->configs;
+    g_autoptr(GPtrArray) asked = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_autoptr(GPtrArray) opinions = g_ptr_array_new_with_free_func((GDestroyNotify)opinion_free);
-    int runs = 0;
+    const GArray *configs = loaded->spec->configs;
+    g_autofree bool *skipped = g_new0(bool, configs->len);
     int hangs = 0;
-    for (guint i = 0; i < configs->len && runs < MOST_RUNS && hangs < MOST_HANGS; i++) {
-        const Config *own = &g_array_index(configs, Config, i);
+    for (const Config *own; asked->len < MOST_RUNS && hangs < MOST_HANGS &&
+                            (own = next_voter(loaded->spec, asked, skipped));) {
         Config config = answer_config(answer, (Config){.variant = own->variant,
                                                        .work_group = own->work_group,
                                                        .queues = 1,
                                                        .build_options = ""});
-        if (has_voted(opinions, &config, loaded->spec))
-            continue;
         g_autoptr(GError) cause = NULL;
         g_autoptr(Opinion) opinion =
             opinion_ask(loaded, target, &config, run->options.timeout_s, &cause);
@@ -158,16 +175,20 @@ static Opinion *vote(Run *run, LoadedCase *loaded, const Target *target, const A
                 return g_ptr_array_steal_index(opinions, j);
         if (opinion)
             g_ptr_array_add(opinions, g_steal_pointer(&opinion));
-        runs += !g_error_matches(cause, CLVET_ERROR, ERROR_UNSUPPORTED);
+        /* A variant that does not fit may still run at another work-group size. */
+        if (g_error_matches(cause, CLVET_ERROR, ERROR_UNSUPPORTED))
+            skipped[own - &g_array_index(configs, Config, 0)] = true;
+        else
+            g_ptr_array_add(asked, traits_of(loaded->spec, own));
         hangs += g_error_matches(cause, CLVET_ERROR, ERROR_TIMEOUT);
-        if (cause && !error_is_outcome(cause)) {
+        if (cause && !error_is_outcome(cause))
             run_stop(run, cause);
-            runs = MOST_RUNS;
-        }
         if (cause && (!*error || (*error)->code == ERROR_UNSUPPORTED)) {
             g_clear_error(error);
             *error = g_steal_pointer(&cause);
         }
+        if (run_stopped(run))
+            break;
     }
     return opinions->len > 0 ? g_ptr_array_steal_index(opinions, 0) : NULL;
 }

@@ -63,5 +63,8 @@ bool save_expected(Run *run, const char *directory, GPtrArray *notes, GError **e
             return false;
         loaded_case_unload(loaded);
     }
+    if (notes->len == 0)
+        g_ptr_array_add(
+            notes, g_strdup("Nothing saved: only the workload \"kernel\" takes expected files."));
     return true;
 }

@@ -81,20 +81,25 @@ static bool add_case(Reader *reader, const cJSON *object, const char *directory,
                 reader->configurations, MAX_CONFIGURATIONS);
 }
 
-static bool read_named(Reader *reader, const char *name, const char *directory, GError **error);
+static bool read_named(Reader *reader, const char *name, const char *directory, const char *place,
+                       GError **error);
 
 static bool read_includes(Reader *reader, const cJSON *names, const char *path, GError **error)
 {
     g_autofree char *directory = g_path_get_dirname(path);
-    bool listed = !names || cJSON_IsArray(names);
+    if (names && !cJSON_IsArray(names))
+        return fail(error, ERROR_INPUT,
+                    "%s: $.include: expected an array of suites' names or files", path);
+    int index = 0;
     const cJSON *name = NULL;
     cJSON_ArrayForEach(name, names) {
-        listed = listed && cJSON_IsString(name);
-        if (listed && !read_named(reader, name->valuestring, directory, error))
+        g_autofree char *place = g_strdup_printf("%s: $.include[%d]: ", path, index++);
+        if (!cJSON_IsString(name))
+            return fail(error, ERROR_INPUT, "%sexpected a suite's name or file", place);
+        if (!read_named(reader, name->valuestring, directory, place, error))
             return false;
     }
-    return listed || fail(error, ERROR_INPUT,
-                          "%s: $.include: expected an array of suites' names or files", path);
+    return true;
 }
 
 static bool read_json(Reader *reader, const cJSON *json, const char *path, GError **error)
@@ -144,7 +149,7 @@ static bool is_file_name(const char *name)
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (fnmatch(glob, file->path, FNM_PATHNAME) == 0)
             return false;
-    return !g_str_has_suffix(name, "/*");
+    return true;
 }
 
 /* A built-in name may be a glob: "quick" includes every file in the directory suites/quick. */
@@ -160,7 +165,9 @@ static bool read_built_in(Reader *reader, const char *name, GError **error)
     return true;
 }
 
-static bool read_named(Reader *reader, const char *name, const char *directory, GError **error)
+/* An error in finding the suite starts with `place`. */
+static bool read_named(Reader *reader, const char *name, const char *directory, const char *place,
+                       GError **error)
 {
     if (!is_file_name(name))
         return read_built_in(reader, name, error);
@@ -168,10 +175,12 @@ static bool read_named(Reader *reader, const char *name, const char *directory, 
     if (!strpbrk(name, "./") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_auto(GStrv) names = suite_built_in_names();
         g_autofree char *suggestion = text_suggest(name, (const char *const *)names);
-        return fail(error, ERROR_INPUT, "\"%s\" is neither a file nor a built-in suite; %s", name,
-                    suggestion);
+        return fail(error, ERROR_INPUT, "%s\"%s\" is neither a file nor a built-in suite; %s",
+                    place, name, suggestion);
     }
     g_autoptr(GBytes) bytes = file_read(path, MAX_SUITE_BYTES, error);
+    if (!bytes)
+        g_prefix_error(error, "%s", place);
     return bytes &&
            read_text(reader, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
 }
@@ -232,7 +241,7 @@ Suite *suite_load(const char *name, const Selection *selection, GError **error)
     suite->cases = g_ptr_array_new_with_free_func((GDestroyNotify)suite_case_free);
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Reader reader = {.suite = suite, .selection = selection, .names = names};
-    if (!read_named(&reader, name, NULL, error))
+    if (!read_named(&reader, name, NULL, "", error))
         return NULL;
     suite->file = is_file_name(name) ? g_strdup(name) : NULL;
     if (!suite->name)

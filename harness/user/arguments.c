@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "user/typed_value.h"
 
 /* What an argument turned out to be. */
 typedef struct {
@@ -12,61 +13,11 @@ typedef struct {
     const UserBuffer *buffer; /* If it names one. */
 } Given;
 
-/* The member of an object that has exactly one: {"float": 1.5}. */
-static const cJSON *only_member(const cJSON *object, const char *where, GError **error)
-{
-    if (cJSON_IsObject(object) && cJSON_GetArraySize(object) == 1)
-        return object->child;
-    fail(error, ERROR_INPUT, "%s: expected a value with its type, such as {\"int\": 5}", where);
-    return NULL;
-}
-
-static void pad(GByteArray *bytes, size_t alignment)
-{
-    while (bytes->len % alignment != 0)
-        g_byte_array_append(bytes, (const guint8[]){0}, 1);
-}
-
-/* Appends a scalar, a vector, an array of them or a struct, laid out as OpenCL C does. Returns its
- * alignment, or 0 after an error. */
-static size_t append_value(GByteArray *bytes, const cJSON *member, Scope *scope, const char *where,
-                           GError **error)
-{
-    g_autofree char *place = g_strjoin(".", where, member->string, NULL);
-    if (strcmp(member->string, "struct") != 0) {
-        static const char *const others[] = {"struct", "local", "sampler", NULL};
-        DataType type = {0};
-        if (!data_type_parse(member->string, others, &type, where, error))
-            return 0;
-        pad(bytes, data_type_size(type));
-        return data_append(bytes, type, member, scope, place, error) ? data_type_size(type) : 0;
-    }
-    if (!cJSON_IsArray(member) || !member->child)
-        return fail(error, ERROR_INPUT,
-                    "%s: expected its members in order, such as [{\"int\": 1}, {\"float\": 2}]",
-                    place);
-    g_autoptr(GByteArray) inner = g_byte_array_new();
-    size_t widest = 1;
-    int index = 0;
-    LIST_FOR_EACH(item, member) {
-        g_autofree char *item_place = g_strdup_printf("%s[%d]", place, index++);
-        const cJSON *field = only_member(item, item_place, error);
-        size_t alignment = field ? append_value(inner, field, scope, item_place, error) : 0;
-        if (alignment == 0)
-            return 0;
-        widest = MAX(widest, alignment);
-    }
-    pad(inner, widest);
-    pad(bytes, widest);
-    g_byte_array_append(bytes, inner->data, inner->len);
-    return widest;
-}
-
 static bool add_value(Step *step, const cJSON *member, Scope *scope, Given *given,
                       const char *where, GError **error)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
-    if (append_value(bytes, member, scope, where, error) == 0)
+    if (typed_value_append(bytes, member, scope, where, error) == 0)
         return false;
     if (data_type_find(member->string, &given->type) && bytes->len != data_type_size(given->type))
         return fail(error, ERROR_INPUT, "%s: expected one %s; an array belongs in a buffer", where,
@@ -131,7 +82,7 @@ static bool add_argument(Step *step, const cJSON *item, const GPtrArray *buffers
         step_arg_value(step, &(cl_mem){NULL}, sizeof(cl_mem));
         return true;
     }
-    const cJSON *member = only_member(item, where, error);
+    const cJSON *member = typed_value_member(item, where, error);
     if (!member)
         return false;
     g_autofree char *place = g_strjoin(".", where, member->string, NULL);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "user/typed_value.h"
 
 enum { ROLE_NOT_GIVEN = -1 };
 
@@ -56,16 +57,21 @@ void user_buffer_free(UserBuffer *buffer)
     g_free(buffer);
 }
 
+static bool check_size(const UserBuffer *buffer, const Shape *shape, const char *where,
+                       GError **error)
+{
+    return shape_count(shape) <= MAX_CASE_BYTES / MAX(data_type_size(buffer->type), 1) ||
+           fail(error, ERROR_INPUT, "%s: the buffer is over the limit of %zu GiB", where,
+                MAX_CASE_BYTES >> 30);
+}
+
 static bool read_shape(const UserBuffer *buffer, const cJSON *text, Scope *scope, Shape *shape,
                        GError **error)
 {
     g_autofree char *where = g_strconcat(buffer->where, ".shape", NULL);
     SizeRules rules = {.least = 1, .most_count = MAX_AXES - 1};
     shape->axes = evaluate_sizes(text, scope, rules, shape->size, where, error);
-    return shape->axes > 0 &&
-           (shape_count(shape) <= MAX_CASE_BYTES / MAX(data_type_size(buffer->type), 1) ||
-            fail(error, ERROR_INPUT, "%s: the buffer is over the limit of %zu GiB", where,
-                 MAX_CASE_BYTES >> 30));
+    return shape->axes > 0 && check_size(buffer, shape, where, error);
 }
 
 bool user_buffer_size(const UserBuffer *buffer, Scope *scope, size_t *bytes, GError **error)
@@ -192,6 +198,26 @@ static bool read_fill(UserBuffer *buffer, const cJSON *values, Scope *scope, GEr
                 where, bytes->len / data_type_size(buffer->type), shape_count(&buffer->shape));
 }
 
+/* The shape so far counts structs. Each is seen as a row of the buffer's type. */
+static bool read_struct_fill(UserBuffer *buffer, const cJSON *fill, Scope *scope, GError **error)
+{
+    g_autofree char *where = g_strconcat(buffer->where, ".fill", NULL);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    if (!fill->child || fill->child->next || strcmp(fill->child->string, "struct") != 0)
+        return fail(error, ERROR_INPUT, "%s: expected numbers, or {\"struct\": [...]}", where);
+    if (typed_value_append(bytes, fill->child, scope, where, error) == 0)
+        return false;
+    buffer->given = blob_copy(bytes->data, bytes->len);
+    if (buffer->type.lanes == 0)
+        buffer->type = (DataType){ELEMENT_U8, 1};
+    if (buffer->type.lanes > 1 || bytes->len % data_type_size(buffer->type) != 0)
+        return fail(error, ERROR_INPUT,
+                    "%s.type: expected a scalar type that divides the struct's %u bytes",
+                    buffer->where, bytes->len);
+    buffer->shape.size[buffer->shape.axes++] = bytes->len / data_type_size(buffer->type);
+    return check_size(buffer, &buffer->shape, where, error);
+}
+
 static bool read_pair(UserBuffer *buffer, const cJSON *pair, Scope *scope, GError **error)
 {
     bool ramp = buffer->contents == CONTENTS_RAMP;
@@ -245,6 +271,8 @@ static bool read_form(UserBuffer *buffer, BufferText *text, const char *director
         buffer->varying_shape = g_steal_pointer(&text->shape);
     if (text->shape && !read_shape(buffer, text->shape, scope, &buffer->shape, error))
         return false;
+    if (cJSON_IsObject(text->fill) && !read_struct_fill(buffer, text->fill, scope, error))
+        return false;
     if (text->file && !(buffer->given = read_file(buffer, "file", directory, text->file, error)))
         return false;
     if (text->expected) {
@@ -289,7 +317,8 @@ UserBuffer *user_buffer_read(const cJSON *member, const char *directory, Scope *
     const cJSON *pair = text.ramp ? text.ramp : text.random;
     g_autofree char *place = g_strconcat(buffer->where, ".tolerance", NULL);
     if (!read_role(buffer, &text, error) || !read_form(buffer, &text, directory, scope, error) ||
-        !check_image(buffer, error) || (text.fill && !read_fill(buffer, text.fill, scope, error)) ||
+        !check_image(buffer, error) ||
+        (text.fill && !buffer->given && !read_fill(buffer, text.fill, scope, error)) ||
         (pair && !read_pair(buffer, pair, scope, error)) ||
         !tolerance_read(text.tolerance, buffer->type.element, &buffer->tolerance, place, error))
         return NULL;

@@ -30,7 +30,7 @@ Blob *user_buffer_contents(const UserBuffer *buffer, uint64_t seed)
     for (size_t at = 0; given && at < size; at += given->size)
         memcpy((char *)blob->data + at, given->data, given->size);
     size_t count = given ? 0 : size / element_size(buffer->type.element);
-#pragma omp parallel for
+#pragma omp parallel for if (count > CHUNK_ELEMENTS)
     for (size_t start = 0; start < count; start += CHUNK_ELEMENTS) {
         /* By name, so that adding a buffer leaves the others' values as they were. */
         Random random = random_stream(seed, (uint64_t)g_str_hash(buffer->name) << 32 | start);

@@ -126,10 +126,13 @@ static Parameter read_declaration(Tokens tokens)
     parameter.kind = kind_of(tokens, parameter.type_name);
     if (rest.start < rest.end)
         parameter.length = (int)MIN(g_ascii_strtoull(*rest.start, NULL, 0), G_MAXINT);
-    Tokens pointee = take_until(&head, "*");
+    Tokens pointee = {head.start, head.start};
+    while (pointee.end < head.end && !is(*pointee.end, "*"))
+        pointee.end++;
+    parameter.constant = has(pointee, "constant");
     parameter.read_only = parameter.kind == PARAMETER_IMAGE
                               ? !has(pointee, "write_only") && !has(pointee, "read_write")
-                              : has(pointee, "const") || has(pointee, "constant");
+                              : has(pointee, "const") || parameter.constant;
     return parameter;
 }
 
@@ -149,7 +152,10 @@ static GArray *parameters_new(void)
 static void read_parameters(Signature *signature, Tokens list)
 {
     signature->parameters = parameters_new();
-    signature->sure = !has(list, "#") && !has(list, "(");
+    signature->sure = !has(list, "#");
+    /* Parentheses may be a macro's, unless they make a pointer to an array. */
+    for (char **at = list.start; at < list.end; at++)
+        signature->sure &= !is(at[0], "(") || is(at[1], "*");
     while (list.start < list.end && !(is(*list.start, "void") && list.start + 1 == list.end)) {
         Parameter parameter = read_declaration(take_until(&list, ","));
         signature->sure &= *parameter.type_name != '\0';

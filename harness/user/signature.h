@@ -19,7 +19,8 @@ typedef struct {
     char *type_name; /* As written, without qualifiers. */
     ParameterKind kind;
     bool read_only;
-    int length; /* Of a member that is an array; otherwise 0. */
+    bool constant; /* It points into constant memory. */
+    int length;    /* Of a member that is an array; otherwise 0. */
 } Parameter;
 
 typedef struct {

@@ -6,7 +6,8 @@
 
 /* Every integer is guessed to be the side, and a buffer holds a square of it, or a cube. That keeps
  * the usual ways of indexing within bounds. */
-enum { SIDE = 256, CUBE_SIDE = 32, MOST_STRUCT_DEPTH = 4, MOST_ARRAY_LENGTH = 1024 };
+enum { SIDE = 256, CUBE_SIDE = 32 };
+enum { MOST_STRUCT_DEPTH = 4, MOST_ARRAY_LENGTH = 1024, MOST_SPELT_BYTES = 1 << 16 };
 
 typedef struct {
     const Program *program;
@@ -45,7 +46,7 @@ static const char *guess_value(const Parameter *parameter, DataType type)
 {
     if (element_is_float(type.element))
         return "0.5";
-    if (is_named_like(parameter->name, "off|start|first|begin|base|origin"))
+    if (is_named_like(parameter->name, "off|start|first|begin|base|origin|^[xyz]$"))
         return "0";
     if (element_size(type.element) == 1 || is_named_like(parameter->name, "inc|step|rad|mode|flag"))
         return "1";
@@ -55,7 +56,7 @@ static const char *guess_value(const Parameter *parameter, DataType type)
 static void append_value(const Draft *draft, GString *text, const Parameter *parameter, int depth)
 {
     DataType type = {ELEMENT_I32, 1};
-    g_autoptr(GArray) members = depth < MOST_STRUCT_DEPTH
+    g_autoptr(GArray) members = depth < MOST_STRUCT_DEPTH && text->len < MOST_SPELT_BYTES
                                     ? program_struct_members(draft->program, parameter->type_name)
                                     : NULL;
     if (!members && !program_guess_type(draft->program, parameter->type_name, &type))
@@ -87,22 +88,47 @@ static const char *guess_pixel(const Draft *draft, const Parameter *parameter)
     return "float4";
 }
 
-static void add_buffer(Draft *draft, const Parameter *parameter)
+/* Constant memory is small. */
+static const char *guess_shape(const Draft *draft, const Parameter *parameter)
 {
     static const char *const shapes[] = {"\"n * n\"", "[\"n\", \"n\"]", "[\"n\", \"n\", \"n\"]"};
+    return parameter->constant
+               ? "\"n\""
+               : shapes[parameter->kind == PARAMETER_IMAGE ? 1 : draft->dimensions - 1];
+}
+
+static void append_random(const Draft *draft, GString *text, const Parameter *parameter)
+{
     bool image = parameter->kind == PARAMETER_IMAGE;
     DataType type = {ELEMENT_F32, 16};
     if (!program_guess_type(draft->program,
                             image ? guess_pixel(draft, parameter) : parameter->type_name, &type))
         note(draft, parameter, "points to an unknown type, and is given as float16");
     g_autofree char *name = data_type_name(type);
-    g_string_append_printf(draft->buffers, "%s\n        \"%s\": {\"type\": \"%s\", \"shape\": %s, ",
-                           draft->buffers->len ? "," : "", parameter->name, name,
-                           shapes[image ? 1 : draft->dimensions - 1]);
     /* Small integers are safe as indices too. */
-    g_string_append_printf(draft->buffers, "%s\"random\": %s%s}", image ? "\"image\": true, " : "",
-                           element_is_float(type.element) ? "[0, 1]" : "[0, 31]",
-                           parameter->read_only ? "" : ", \"role\": \"output\"");
+    g_string_append_printf(text, "\"type\": \"%s\", \"shape\": %s, %s\"random\": %s", name,
+                           guess_shape(draft, parameter), image ? "\"image\": true, " : "",
+                           element_is_float(type.element) ? "[0, 1]" : "[0, 31]");
+}
+
+static void append_structs(const Draft *draft, GString *text, const Parameter *parameter)
+{
+    g_autoptr(GString) value = g_string_new(NULL);
+    append_value(draft, value, &(Parameter){parameter->name, parameter->type_name, .length = 1}, 0);
+    g_string_append_printf(text, "\"shape\": %s, \"fill\": %s",
+                           parameter->constant ? "1" : guess_shape(draft, parameter), value->str);
+    if (!parameter->read_only)
+        note(draft, parameter,
+             "is judged byte by byte; if the kernel writes floats there, give it a type");
+}
+
+static void add_buffer(Draft *draft, const Parameter *parameter)
+{
+    GString *text = draft->buffers;
+    g_string_append_printf(text, "%s\n        \"%s\": {", text->len ? "," : "", parameter->name);
+    g_autoptr(GArray) members = program_struct_members(draft->program, parameter->type_name);
+    (members ? append_structs : append_random)(draft, text, parameter);
+    g_string_append(text, parameter->read_only ? "}" : ", \"role\": \"output\"}");
     g_string_append_printf(draft->args, "\"%s\"", parameter->name);
     draft->has_output |= !parameter->read_only;
 }
@@ -146,7 +172,7 @@ static void append_sizes(GString *text, const Draft *draft)
 }
 
 static void append_case(GString *text, const Program *program, const Signature *signature,
-                        const char *quoted_source, GPtrArray *notes)
+                        const char *file_keys, GPtrArray *notes)
 {
     g_autoptr(GString) buffers = g_string_new(NULL);
     g_autoptr(GString) args = g_string_new(NULL);
@@ -165,27 +191,38 @@ static void append_case(GString *text, const Program *program, const Signature *
                                         signature->name));
     g_string_append_printf(text,
                            "%s{\n    \"workload\": \"kernel\", \"name\": \"%s\",\n"
-                           "    \"params\": {\n      \"source\": %s, \"kernel\": \"%s\",\n"
+                           "    \"params\": {\n      %s, \"kernel\": \"%s\",\n"
                            "      \"constants\": {\"n\": %d},\n      \"buffers\": {%s\n      },\n"
                            "      \"args\": [%s],\n",
-                           text->len ? ", " : "", signature->name, quoted_source, signature->name,
+                           text->len ? ", " : "", signature->name, file_keys, signature->name,
                            draft.dimensions == 3 ? CUBE_SIDE : SIDE, buffers->str, args->str);
     append_sizes(text, &draft);
     g_string_append(text, "\n  }");
 }
 
-char *starter_suite(const Program *program, const char *source, const char *only, GPtrArray *notes,
-                    GError **error)
+static char *file_keys_text(const char *source, char **directories)
+{
+    g_autoptr(cJSON) path = cJSON_CreateString(source);
+    g_autofree char *quoted = json_print(path);
+    if (!directories)
+        return g_strconcat("\"source\": ", quoted, NULL);
+    g_autoptr(cJSON) list =
+        cJSON_CreateStringArray((const char *const *)directories, (int)g_strv_length(directories));
+    g_autofree char *listed = json_print(list);
+    return g_strconcat("\"source\": ", quoted, ", \"include_directories\": ", listed, NULL);
+}
+
+char *starter_suite(const Program *program, const char *source, char **directories,
+                    const char *only, GPtrArray *notes, GError **error)
 {
     g_auto(GStrv) names = program_kernel_names(program);
     if (only && choice_parse(only, (const char *const *)names, "--kernel", error) < 0)
         return NULL;
-    g_autoptr(cJSON) path = cJSON_CreateString(source);
-    g_autofree char *quoted = json_print(path);
+    g_autofree char *file_keys = file_keys_text(source, directories);
     g_autoptr(GString) cases = g_string_new(NULL);
     for (char **name = names; *name; name++)
         if (!only || strcmp(only, *name) == 0)
-            append_case(cases, program, program_kernel(program, *name), quoted, notes);
+            append_case(cases, program, program_kernel(program, *name), file_keys, notes);
     if (cases->len > 0)
         return g_strdup_printf("{\n  \"cases\": [%s]\n}\n", cases->str);
     fail(error, ERROR_INPUT,

@@ -3,7 +3,8 @@
 
 #include "user/signature.h"
 
-/* The suite's text, with a case for each kernel, or for the one named by `only`. `source` is the
- * program's path as the suite should give it. Appends to `notes` what the user should check. */
-char *starter_suite(const Program *program, const char *source, const char *only, GPtrArray *notes,
-                    GError **error);
+/* The suite's text, with a case for each kernel, or for the one named by `only`. `source` and the
+ * include `directories`, which may be NULL, are as the suite should give them. Appends to `notes`
+ * what the user should check. */
+char *starter_suite(const Program *program, const char *source, char **directories,
+                    const char *only, GPtrArray *notes, GError **error);
