@@ -34,6 +34,16 @@ static char *relative_source(const char *source, const char *suite)
     return g_string_free(g_string_append(path, name), FALSE);
 }
 
+static void make_relative(char **paths, const char *suite)
+{
+    for (; paths && *paths; paths++) {
+        g_autofree char *given = *paths;
+        /* This drops a directory's last slash or dot. */
+        g_autofree char *plain = g_canonicalize_filename(given, NULL);
+        *paths = relative_source(plain, suite);
+    }
+}
+
 static char *default_output(const char *source)
 {
     size_t stem = strlen(source) - (g_str_has_suffix(source, ".cl") ? strlen(".cl") : 0);
@@ -59,30 +69,29 @@ static ExitCode init(char **argv, GError **error)
     g_auto(GStrv) directories = NULL;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
-         "Write the suite here (default: KERNEL.json, beside the source)", "SUITE.json"},
+         "Write the suite here (default: KERNEL.json, beside the last source)", "SUITE.json"},
         {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &kernel, "Only this kernel of the file", "NAME"},
         {"include-directory", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &directories,
          "Look for included files here too; repeatable", "DIR"},
         {0},
     };
     g_auto(GStrv) operands = cli_parse(&init_command, argv, options, NULL, error);
-    g_autoptr(GString) source = g_string_new(NULL);
-    if (!operands || !source_append(source, operands[0], directories, error))
+    if (!operands)
         return EXIT_BAD_INPUT;
-    path = path ? path : default_output(operands[0]);
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (char **file = operands; *file; file++)
+        if (!source_append(source, *file, directories, error))
+            return EXIT_BAD_INPUT;
+    path = path ? path : default_output(operands[g_strv_length(operands) - 1]);
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
         fail(error, ERROR_INPUT, "%s exists already; remove it, or choose a file with -o", path);
         return EXIT_BAD_INPUT;
     }
     g_autoptr(Program) program = program_scan(source->str);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *relative = relative_source(operands[0], path);
-    for (char **directory = directories; directory && *directory; directory++) {
-        g_autofree char *given = *directory;
-        g_autofree char *plain = g_canonicalize_filename(given, NULL);
-        *directory = relative_source(plain, path);
-    }
-    g_autofree char *suite = starter_suite(program, relative, directories, kernel, notes, error);
+    make_relative(operands, path);
+    make_relative(directories, path);
+    g_autofree char *suite = starter_suite(program, operands, directories, kernel, notes, error);
     if (!suite || !file_write(path, suite, strlen(suite), error))
         return EXIT_BAD_INPUT;
     show_outcome(path, notes);
@@ -91,9 +100,9 @@ static ExitCode init(char **argv, GError **error)
 
 const Command init_command = {
     .name = "init",
-    .operands = "KERNEL.cl",
+    .operands = "KERNEL.cl...",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = G_MAXINT,
     .summary = "Write a starter suite for your own kernels, from their signatures",
     .examples = "  clvet init blur.cl\n"
                 "  clvet init kernels/filters.cl --kernel sharpen -I include -o sharpen.json\n",

@@ -260,7 +260,7 @@ static bool read_role(UserBuffer *buffer, const BufferText *text, GError **error
                 buffer->where);
 }
 
-/* The type and the shape, from the text or else from the files. */
+/* The type and the shape, from the text or else from the contents. */
 static bool read_form(UserBuffer *buffer, BufferText *text, const char *directory, Scope *scope,
                       GError **error)
 {
@@ -281,6 +281,9 @@ static bool read_form(UserBuffer *buffer, BufferText *text, const char *director
         if (!buffer->expected)
             return false;
     }
+    if (buffer->shape.axes == 0 && buffer->type.lanes > 0 && cJSON_IsArray(text->fill))
+        buffer->shape = (Shape){
+            1, {divide_up((size_t)MAX(list_length(text->fill), 1), (size_t)buffer->type.lanes)}};
     return (buffer->type.lanes > 0 && (buffer->shape.axes > 0 || buffer->varying_shape)) ||
            fail(error, ERROR_INPUT, "%s: the key \"%s\" is missing", buffer->where,
                 buffer->type.lanes > 0 ? "shape" : "type");

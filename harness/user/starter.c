@@ -200,25 +200,29 @@ static void append_case(GString *text, const Program *program, const Signature *
     g_string_append(text, "\n  }");
 }
 
-static char *file_keys_text(const char *source, char **directories)
+static char *paths_text(char **paths)
 {
-    g_autoptr(cJSON) path = cJSON_CreateString(source);
-    g_autofree char *quoted = json_print(path);
-    if (!directories)
-        return g_strconcat("\"source\": ", quoted, NULL);
-    g_autoptr(cJSON) list =
-        cJSON_CreateStringArray((const char *const *)directories, (int)g_strv_length(directories));
-    g_autofree char *listed = json_print(list);
-    return g_strconcat("\"source\": ", quoted, ", \"include_directories\": ", listed, NULL);
+    g_autoptr(cJSON) json =
+        paths[1] ? cJSON_CreateStringArray((const char *const *)paths, (int)g_strv_length(paths))
+                 : cJSON_CreateString(paths[0]);
+    return json_print(json);
 }
 
-char *starter_suite(const Program *program, const char *source, char **directories,
-                    const char *only, GPtrArray *notes, GError **error)
+static char *file_keys_text(char **sources, char **directories)
+{
+    g_autofree char *source = paths_text(sources);
+    g_autofree char *included = directories ? paths_text(directories) : NULL;
+    return g_strconcat("\"source\": ", source, included ? ", \"include_directories\": " : NULL,
+                       included, NULL);
+}
+
+char *starter_suite(const Program *program, char **sources, char **directories, const char *only,
+                    GPtrArray *notes, GError **error)
 {
     g_auto(GStrv) names = program_kernel_names(program);
     if (only && choice_parse(only, (const char *const *)names, "--kernel", error) < 0)
         return NULL;
-    g_autofree char *file_keys = file_keys_text(source, directories);
+    g_autofree char *file_keys = file_keys_text(sources, directories);
     g_autoptr(GString) cases = g_string_new(NULL);
     for (char **name = names; *name; name++)
         if (!only || strcmp(only, *name) == 0)
@@ -228,6 +232,6 @@ char *starter_suite(const Program *program, const char *source, char **directori
     fail(error, ERROR_INPUT,
          "%s: found no kernel that writes a buffer or a 2-D image; one that a macro declares "
          "needs a suite written by hand",
-         source);
+         sources[0]);
     return NULL;
 }

@@ -149,7 +149,8 @@ static inline void try_starter(const char *path)
         return;
     g_autoptr(Program) program = program_scan(source->str);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *suite = starter_suite(program, "kernel.cl", NULL, NULL, notes, NULL);
+    g_autofree char *suite =
+        starter_suite(program, (char *[]){"kernel.cl", NULL}, NULL, NULL, notes, NULL);
     g_autoptr(cJSON) json = suite ? json_parse(suite, strlen(suite), "starter", NULL) : NULL;
     g_assert(!suite == !json);
 }
