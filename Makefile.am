@@ -46,7 +46,7 @@ check-local: $(check_PROGRAMS)
 FUZZ_CC = clang
 fuzz_compile = $(FUZZ_CC) $(DEFS) -I. $(AM_CPPFLAGS) -std=c11 -O1 -g1 -fno-sanitize-recover=all \
 	-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow
-fuzz_sources = $(filter-out %.h harness/runner/%,$(library_sources)) embedded_files.c
+fuzz_sources = $(filter-out %.h harness/runner/% harness/repro/%,$(library_sources)) embedded_files.c
 build/fuzz/%.o: %.c $(filter %.h,$(library_sources))
 	$(AM_V_CC)mkdir -p $(@D) && $(fuzz_compile) -c -o $@ $<
 build/fuzz/libclvet.a: $(fuzz_sources:%.c=build/fuzz/%.o)
@@ -61,6 +61,8 @@ bundle: $(bin_PROGRAMS)
 
 print-lint-flags:
 	@echo $(DEFS) -I. $(AM_CPPFLAGS) -std=c11 -fopenmp
+
+dist_pkgdata_DATA = suites/suite.schema.json
 
 CLEANFILES = embedded_files.c
 EXTRA_DIST = autogen.sh LICENSE pyproject.toml $(embedded_files) $(other_files)

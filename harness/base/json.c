@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+static const char trailing_comma[] = "; JSON allows no comma before a closing bracket";
+
 /* For the slips that people make most. cJSON stops at the slip, or one byte after it. */
 static const char *syntax_hint(const char *text, const char *stop, size_t left)
 {
@@ -13,7 +15,7 @@ static const char *syntax_hint(const char *text, const char *stop, size_t left)
     g_autofree char *around = g_strconcat(g_str_has_suffix(before, ",") ? "," : "", here, NULL);
     static const char *const hints[][2] = {
         {"^,?.?(//|/\\*|#)", "; JSON has no comments"},
-        {"^,\\s*[]}]", "; JSON allows no comma before a closing bracket"},
+        {"^,\\s*[]}]", trailing_comma},
         {"^,?.?('|\xe2\x80)", "; JSON needs straight double quotes"},
         {"^[]}\"\\s\\d][\"{[]", "; is a comma missing?"}};
     for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
@@ -35,6 +37,8 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
         fail(error, ERROR_INPUT, "%s: not JSON in UTF-8 (is it UTF-16, or a binary?)", name);
         return NULL;
     }
+    while (stop > text && stop < text + length && (*stop & 0xc0) == 0x80)
+        stop--;
     size_t line = 1;
     const char *line_start = text;
     for (const char *at = text; at < stop; at++) {
@@ -45,14 +49,15 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
     }
     size_t column = (size_t)(stop - line_start) + 1;
     size_t left = length - (size_t)(stop - text);
-    if (left <= 1 && !json) {
+    const char *hint = syntax_hint(text, stop, left);
+    if (left <= 1 && !json && hint != trailing_comma) {
         fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON: it ends too soon (truncated?)", name,
              line, column);
     } else {
         g_autofree char *near = g_strndup(stop, MIN(left, 24));
         near[strcspn(near, "\r\n")] = '\0';
         fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON at or just before `%s`%s", name, line,
-             column, near, syntax_hint(text, stop, left));
+             column, near, hint);
     }
     return NULL;
 }
