@@ -18,6 +18,14 @@ static uint32_t long_nested_loops(ProbeItem item)
     return item.id == 3 ? 100000 : item.id % 2 * 100;
 }
 
+static uint32_t loop_after_search(ProbeItem item)
+{
+    uint32_t place = item.id;
+    while (item.in[place % PROBE_ITEMS] % 4 != 3)
+        place++;
+    return probe_stir(item.in[place % PROBE_ITEMS], 5);
+}
+
 static uint32_t break_and_continue(ProbeItem item)
 {
     uint32_t x = item.x;
@@ -132,6 +140,12 @@ static uint32_t private_zeros(ProbeItem item)
     return item.x % 8 == (item.x >> 3) % 8 ? item.x : 0;
 }
 
+static uint32_t private_struct(ProbeItem item)
+{
+    static const uint32_t largest_float = 0x7f7fffff;
+    return (item.x % 2 ? item.x : largest_float) - 1;
+}
+
 static uint32_t calls_with_structs(ProbeItem item)
 {
     uint32_t calls = item.x & 256 ? 2 : 1;
@@ -159,6 +173,7 @@ static const Probe flow[] = {
     {"medium-loop", LOOP(60000)},
     {"long-loop", LOOP(100000)},
     {"long-nested-loops", .answer = long_nested_loops},
+    {"loop-after-search", .answer = loop_after_search},
     {"break-and-continue", .answer = break_and_continue},
     {"divergent-while", .answer = divergent_while},
     {"switch-fallthrough", .answer = switch_fallthrough},
@@ -170,6 +185,7 @@ static const Probe flow[] = {
     {"large-private-array", private_rule, .answer = large_private_array},
     {"private-initializers", private_rule, .answer = private_initializers},
     {"private-zeros", private_rule, .answer = private_zeros},
+    {"private-struct", private_rule, .answer = private_struct},
     {"calls-with-structs", .answer = calls_with_structs},
     {"chosen-pointers", private_rule, .answer = chosen_pointers},
     {"byte-stores", "OpenCL C, Byte-Addressable Storage", .answer = answer_stirred, .n = {1}},

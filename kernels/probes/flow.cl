@@ -32,6 +32,20 @@ kernel void long_nested_loops(BUFFERS)
     ANSWER(count);
 }
 
+//// loop_after_search
+/* Only memory ends the first loop, so a vector's unused lanes, which load nothing, never leave it.
+ * They must hold up neither that loop nor the next. */
+kernel void loop_after_search(BUFFERS)
+{
+    uint place = ID;
+    while (in[place % ITEMS] % 4 != 3)
+        place++;
+    uint x = in[place % ITEMS];
+    for (uint i = 0; i < HIDDEN(5); i++)
+        x = stir(x);
+    ANSWER(x);
+}
+
 //// break_and_continue
 kernel void break_and_continue(BUFFERS)
 {
@@ -196,6 +210,20 @@ kernel void private_zeros(BUFFERS)
     uint x = WORD, words[8] = {0};
     words[x % 8] = x;
     ANSWER(words[(x >> 3) % 8]);
+}
+
+//// private_struct
+typedef struct {
+    float distance;
+    int index;
+} Nearest;
+
+kernel void private_struct(BUFFERS)
+{
+    Nearest nearest = {MAXFLOAT, -1};
+    if (WORD % 2)
+        nearest.distance = as_float(WORD);
+    ANSWER(as_uint(nearest.distance) + nearest.index);
 }
 
 //// calls_with_structs
