@@ -111,11 +111,18 @@ static bool clear_directory(const char *path, GError **error)
     return true;
 }
 
-/* Quoted, and never taken for an option. */
+/* On one line, or a part of it could be copied from the terminal without its quotes. */
+static char *command_word(const char *text)
+{
+    g_autofree char *line = text_one_line(text);
+    return text_shell_word(line);
+}
+
+/* Never taken for an option. */
 static char *path_word(const char *path)
 {
     g_autofree char *plain = g_strconcat(*path == '-' ? "./" : "", path, NULL);
-    return text_shell_word(plain);
+    return command_word(plain);
 }
 
 static void show_host_probe(const Subject *subject)
@@ -124,8 +131,8 @@ static void show_host_probe(const Subject *subject)
     const SuiteCase *spec = subject->trial->loaded->spec;
     g_autofree char *name = path_word(suite->file ? suite->file : suite->name);
     g_autofree char *probe = g_strjoin("/", spec->workload->name, spec->name, NULL);
-    g_autofree char *only = text_shell_word(probe);
-    g_autofree char *device = text_shell_word(subject->device->id);
+    g_autofree char *only = command_word(probe);
+    g_autofree char *device = command_word(subject->device->id);
     g_autoptr(Document) document = document_new();
     document_add(document, SECTION_TEXT, TONE_PLAIN,
                  "This probe of the host API is a function in clvet, so there is no C file. Run");

@@ -8,8 +8,8 @@
 #include "runner/outcome.h"
 #include "runner/reference.h"
 
-/* Far past any device's, so only a damaged report exceeds them. */
-enum { MOST_ALIGNMENT_BITS = 1 << 23, MOST_GROUP_SIDE = 1 << 16 };
+/* Far past any real value, so only a damaged report exceeds them. */
+enum { MOST_ALIGNMENT_BITS = 1 << 23, MOST_GROUP_SIDE = 1 << 16, LONGEST_TIMEOUT_S = 1 << 20 };
 
 static bool read_selection(const cJSON *options, Selection *selection, GError **error)
 {
@@ -51,7 +51,9 @@ static bool load_run(Subject *subject, GError **error)
     RunOptions options = {.mesh = either(sources->mesh, entry->mesh),
                           .image = either(sources->image, entry->image),
                           .seed = entry->seed,
-                          .timeout_s = CLAMP(entry->timeout_s, subject->suite->timeout_s, 86400),
+                          .timeout_s = entry->timeout_s > 0
+                                           ? MIN(entry->timeout_s, LONGEST_TIMEOUT_S)
+                                           : subject->suite->timeout_s,
                           .reference = sources->reference};
     subject->run = run_new(subject->suite, &options, error);
     if (!subject->run)
@@ -205,6 +207,11 @@ static bool has_plain_options(const Config *config)
                                 config->build_options, G_REGEX_DOLLAR_ENDONLY, 0);
 }
 
+static bool failed_only_in_company(const Subject *subject)
+{
+    return g_str_has_prefix(subject->result->message, ONLY_IN_COMPANY);
+}
+
 /* Keeps the attempt, and with it the outputs of the launch that failed, if the subject's part did.
  */
 static bool fails_here(Subject *subject, const int *parts, int count)
@@ -218,7 +225,9 @@ static bool fails_here(Subject *subject, const int *parts, int count)
         attempt_time(attempt, &warm_launches, 0);
     if (count > 1 || attempt_passed(attempt))
         attempt_end(attempt);
-    bool failed = attempt->error != NULL;
+    /* Another part may have a crash of its own. */
+    bool failed = attempt->error && (count == 1 || failed_only_in_company(subject) ||
+                                     !error_is_outcome(attempt->error));
     for (int i = 0; i < count; i++)
         failed |= parts[i] == subject->part && attempt->findings[i].message;
     if (failed)
@@ -273,8 +282,7 @@ bool subject_complete(Subject *subject, GError **error)
     if (subject->target.driver)
         return try_here(subject, error);
     note(subject, "It was not tried again, as its device was not found; --driver can name it.");
-    return !g_str_has_prefix(subject->result->message, ONLY_IN_COMPANY) ||
-           take_whole_program(subject, error);
+    return !failed_only_in_company(subject) || take_whole_program(subject, error);
 }
 
 /* The title's part that names the device. */

@@ -3,6 +3,8 @@
  *   no-device          the platform has none
  *   exclusive          only one process at a time gets a context; "lock" names a file for that
  *   edit               programs are built with each "from" replaced by "to", and after a "prelude"
+ *                      ("pattern" in place of "from" is a regular expression)
+ *   options            programs are built with the same change to their options, and with "add"
  *   build-crash        when a program that holds "from" is made */
 #include <fcntl.h>
 #include <stdlib.h>
@@ -35,6 +37,29 @@ create_context(const cl_context_properties *properties, cl_uint count, const cl_
     return NULL;
 }
 
+static void edit(GString *text)
+{
+    if (fault_text("pattern")) {
+        g_autoptr(GRegex) pattern = g_regex_new(fault_text("pattern"), 0, 0, NULL);
+        g_autofree char *edited =
+            g_regex_replace(pattern, text->str, -1, 0, fault_text("to"), 0, NULL);
+        g_string_assign(text, edited);
+    } else if (fault_text("to")) {
+        g_string_replace(text, fault_text("from"), fault_text("to"), 0);
+    }
+}
+
+static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
+                            const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                            void *user)
+{
+    g_autoptr(GString) edited = g_string_new(options);
+    edit(edited);
+    if (fault_text("add"))
+        g_string_append_printf(edited, " %s", fault_text("add"));
+    return driver->clBuildProgram(program, count, devices, edited->str, notify, user);
+}
+
 static cl_program create_program(cl_context context, cl_uint count, const char **strings,
                                  const size_t *lengths, cl_int *code)
 {
@@ -43,8 +68,7 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
         g_string_append_len(source, strings[i], lengths && lengths[i] ? (gssize)lengths[i] : -1);
     if (fault_is("build-crash") && strstr(source->str, fault_text("from")))
         abort();
-    if (fault_text("to"))
-        g_string_replace(source, fault_text("from"), fault_text("to"), 0);
+    edit(source);
     if (fault_text("prelude"))
         g_string_prepend(g_string_prepend_c(source, '\n'), fault_text("prelude"));
     return driver->clCreateProgramWithSource(context, 1, (const char **)&source->str, NULL, code);
@@ -55,6 +79,8 @@ void install_host_faults(cl_icd_dispatch *table)
     table->clGetDeviceIDs = get_device_ids;
     if (fault_is("exclusive"))
         table->clCreateContext = create_context;
+    if (fault_is("options"))
+        table->clBuildProgram = build_program;
     if (fault_is("edit") || fault_is("build-crash"))
         table->clCreateProgramWithSource = create_program;
 }

@@ -1,11 +1,21 @@
-/* Faults of kernel launches and their clocks:
+/* Faults of kernel launches, their arguments and their clocks:
  *   crash, hang, exit, error   in place of the launch
- *   skip        the launch does nothing
- *   drop-group  the last row of work-groups does not run
- *   corrupt     afterwards, flips "bytes" (4) at "offset" of argument "arg"; a negative offset
- * counts from the end of the allocation, where the guard is unwritten   those bytes keep what they
- * held before the launch slow        runs the first "percent" of the range a second time clock
- * device timestamps are multiplied by "scale" */
+ *   skip            the launch does nothing
+ *   lost-queue      likewise, on each queue but the first "queues" that had a launch
+ *   drop-group      the last row of work-groups does not run
+ *   most-groups     only the first "groups" run in each dimension
+ *   twice           the launch runs twice
+ *   narrow-offset   the global offset keeps only its lowest "bits"
+ *   own-local-size  the driver chooses the work-group size, whatever was asked for
+ *   short-wait-list the launch waits for only the first "events" of its list
+ *   corrupt         afterwards, flips "bytes" (4) at "offset" of argument "arg"
+ *                   (a negative offset counts from the allocation's end, where the guard is)
+ *   unwritten       those bytes keep what they held before the launch
+ *   short-value     an argument passed by value is zero after its first "bytes"
+ *   short-local     a local argument gets half of its memory
+ *   slow            runs the first "percent" of the range a second time
+ *   clock           device timestamps are multiplied by "scale"
+ */
 #include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
@@ -29,6 +39,7 @@ typedef struct {
 static GMutex lock;
 static GHashTable *target_buffers; /* For each kernel, its argument "arg". */
 static GHashTable *first_halves;   /* For the event of a slow launch, that of its extra work. */
+static GHashTable *served_queues;
 
 static void remember(GHashTable *table, void *key, void *value)
 {
@@ -46,7 +57,11 @@ static cl_int set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, const
 {
     if (index == fault_number("arg", -1) && size == sizeof(cl_mem) && value)
         remember(target_buffers, kernel, *(const cl_mem *)value);
-    return driver->clSetKernelArg(kernel, index, size, value);
+    if (fault_is("short-local") && !value && size > sizeof(cl_mem))
+        size /= 2;
+    size_t kept = fault_is("short-value") && value ? (size_t)fault_number("bytes", 8) : size;
+    g_autofree void *shortened = kept < size ? memcpy(g_malloc0(size), value, kept) : NULL;
+    return driver->clSetKernelArg(kernel, index, size, shortened ? shortened : value);
 }
 
 static bool strikes(const Launch *launch)
@@ -91,8 +106,7 @@ static cl_int enqueue_without_last_groups(Launch *launch)
 static cl_int enqueue_and_damage(const Launch *launch)
 {
     cl_mem buffer = recall(target_buffers, launch->kernel);
-    size_t size = 0;
-    driver->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    size_t size = buffer_size(buffer);
     double place = fault_number("offset", 0);
     size_t offset = (size_t)(place < 0 ? (double)size + place : place);
     size_t count = (size_t)fault_number("bytes", 4);
@@ -130,9 +144,44 @@ static cl_int enqueue_slowly(const Launch *launch)
     return code;
 }
 
+static bool is_served(cl_command_queue queue)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (g_hash_table_size(served_queues) < fault_number("queues", 1))
+        g_hash_table_add(served_queues, queue);
+    return g_hash_table_contains(served_queues, queue);
+}
+
+/* The faults that change only what is asked of the driver. */
+static cl_int enqueue_altered(Launch launch)
+{
+    size_t offset[3] = {0};
+    for (cl_uint i = 0; i < launch.dimensions; i++) {
+        if (launch.offset)
+            offset[i] = launch.offset[i] % ((size_t)1 << (int)fault_number("bits", 0));
+        if (fault_is("most-groups") && launch.local)
+            launch.global[i] =
+                MIN(launch.global[i], launch.local[i] * (size_t)fault_number("groups", 1));
+    }
+    if (fault_is("narrow-offset"))
+        launch.offset = offset;
+    if (fault_is("own-local-size"))
+        launch.local = NULL;
+    if (fault_is("short-wait-list")) {
+        launch.wait_count = MIN(launch.wait_count, (cl_uint)fault_number("events", 0));
+        launch.waits = launch.wait_count > 0 ? launch.waits : NULL;
+    }
+    if (fault_is("twice")) {
+        Launch first = launch;
+        first.event = NULL;
+        enqueue(&first);
+    }
+    return enqueue(&launch);
+}
+
 static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                              const size_t *offset, const size_t *global, const size_t *local,
-                             cl_uint wait_count, const cl_event *waits, cl_event *event)
+                             WAITS_AND_EVENT)
 {
     if (!global || dimensions < 1 || dimensions > 3)
         return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
@@ -152,13 +201,13 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
         pause();
     if (fault_is("error"))
         return CL_INVALID_OPERATION;
-    if (fault_is("skip"))
+    if (fault_is("skip") || (fault_is("lost-queue") && !is_served(queue)))
         return enqueue_nothing(&launch);
     if (fault_is("drop-group"))
         return enqueue_without_last_groups(&launch);
     if (fault_is("corrupt") || fault_is("unwritten"))
         return enqueue_and_damage(&launch);
-    return fault_is("slow") && event ? enqueue_slowly(&launch) : enqueue(&launch);
+    return fault_is("slow") && event ? enqueue_slowly(&launch) : enqueue_altered(launch);
 }
 
 static cl_int get_profiling_info(cl_event event, cl_profiling_info query, size_t size, void *value,
@@ -186,6 +235,7 @@ void install_launch_faults(cl_icd_dispatch *table)
 {
     target_buffers = g_hash_table_new(NULL, NULL);
     first_halves = g_hash_table_new(NULL, NULL);
+    served_queues = g_hash_table_new(NULL, NULL);
     table->clSetKernelArg = set_kernel_arg;
     table->clEnqueueNDRangeKernel = enqueue_kernel;
     table->clGetEventProfilingInfo = get_profiling_info;

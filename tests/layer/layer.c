@@ -6,6 +6,13 @@
 const cl_icd_dispatch *driver;
 static cJSON *fault;
 
+size_t buffer_size(cl_mem buffer)
+{
+    size_t size = 0;
+    driver->clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    return size;
+}
+
 const char *fault_text(const char *key)
 {
     return cJSON_GetStringValue(cJSON_GetObjectItem(fault, key));
@@ -43,6 +50,8 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     fault = cJSON_Parse(g_getenv("CLVET_FAULT"));
     install_launch_faults(&table);
     install_host_faults(&table);
+    install_memory_faults(&table);
+    install_order_faults(&table);
     /* The loader passes over the entries that are left NULL. */
     *layer_dispatch_ret = &table;
     *num_entries_ret = MIN(num_entries, sizeof table / sizeof(void *));
