@@ -4,7 +4,7 @@
 build_packages='gcc make autoconf automake pkg-config libc6-dev libglib2.0-dev libcjson-dev
 libxxhash-dev libassimp-dev libstb-dev libopenexr-dev ocl-icd-opencl-dev pocl-opencl-icd'
 # shellcheck disable=SC2034
-test_packages='python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-pil
+test_packages='python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy python3-pil
 patchelf oclgrind etc1tool'
 
 # install_packages PACKAGE...: installs those that are missing, or says what to install.

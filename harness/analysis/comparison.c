@@ -121,15 +121,24 @@ static int gather_evidence(Comparison *comparison, Evidence *evidence)
     return count;
 }
 
-static double typical_variance(const Comparison *comparison, const Evidence *evidence,
-                               const Device *device)
+static bool is_brief(const Comparison *comparison, const Evidence *evidence)
 {
-    g_autoptr(GArray) variances = g_array_new(FALSE, FALSE, sizeof(double));
-    for (guint i = 0; i < comparison->rows->len; i++)
+    return evidence->jitter > comparison->threshold_percent / 100;
+}
+
+/* Among a device's brief results, or its others: the two are noisy for different reasons. */
+static double typical_noise(const Comparison *comparison, const Evidence *evidence,
+                            const Device *device, bool brief)
+{
+    g_autoptr(GArray) noises = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        double noise = sqrt(evidence[i].variance) /
+                       log1p(speed_threshold(&evidence[i], comparison->threshold_percent / 100));
         if (g_array_index(comparison->rows, Row, i).new_device == device &&
-            evidence[i].new_rounds > 0)
-            g_array_append_val(variances, evidence[i].variance);
-    return median_of_array(variances);
+            evidence[i].new_rounds > 0 && is_brief(comparison, &evidence[i]) == brief)
+            g_array_append_val(noises, noise);
+    }
+    return median_of_array(noises);
 }
 
 static void compare_speeds(Comparison *comparison)
@@ -138,20 +147,22 @@ static void compare_speeds(Comparison *comparison)
     SpeedContext context = {.paired = comparison->paired,
                             .results = gather_evidence(comparison, evidence),
                             .threshold = comparison->threshold_percent / 100};
+    context.least_rounds = speed_least_rounds(context.paired, context.results);
     double drift = host_drift(comparison);
     const Device *device = NULL;
+    double noises[2] = {0};
     for (guint i = 0; i < comparison->rows->len; i++) {
         Row *row = &g_array_index(comparison->rows, Row, i);
         if (row->speed.verdict != SPEED_INCONCLUSIVE)
             continue;
-        if (row->new_device != device && !comparison->paired)
-            context.typical_variance = typical_variance(comparison, evidence, row->new_device);
+        for (int brief = 0; brief < 2 && row->new_device != device && !comparison->paired; brief++)
+            noises[brief] = typical_noise(comparison, evidence, row->new_device, brief);
         device = row->new_device;
-        bool on_host = evidence[i].clock == CLOCK_HOST;
-        /* Between several queues' commands, even a device's clock runs while the host submits. */
-        context.host_drift =
-            on_host || device->type != DEVICE_GPU || row->new->queues > 1 ? drift : 0;
+        context.typical_noise = noises[is_brief(comparison, &evidence[i])];
+        bool on_host = evidence[i].clock == CLOCK_HOST || device->type != DEVICE_GPU;
+        context.host_drift = on_host ? drift : 0;
         row->speed = speed_decide(&evidence[i], &context);
+        comparison->brief += is_brief(comparison, &evidence[i]);
     }
 }
 
@@ -239,4 +250,28 @@ void comparison_free(Comparison *comparison)
     g_array_unref(comparison->rows);
     g_ptr_array_unref(comparison->broken_drivers);
     g_free(comparison);
+}
+
+static int compare_suspicions(const void *left, const void *right)
+{
+    return compare_doubles(&(*(const Row *const *)right)->speed.suspicion,
+                           &(*(const Row *const *)left)->speed.suspicion);
+}
+
+GPtrArray *comparison_speed_suspects(const Comparison *comparison)
+{
+    /* Where many are suspect, time is better spent deciding some than nudging all. */
+    enum { MOST_SUSPECTS = 48 };
+    GPtrArray *rows = g_ptr_array_new();
+    bool any_matters = false;
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        Row *row = &g_array_index(comparison->rows, Row, i);
+        if (row->speed.worth_a_round) {
+            g_ptr_array_add(rows, row);
+            any_matters |= row->speed.blocks || row->speed.suspicion > 2;
+        }
+    }
+    g_ptr_array_sort(rows, compare_suspicions);
+    g_ptr_array_set_size(rows, any_matters ? (int)MIN(rows->len, MOST_SUSPECTS) : 0);
+    return rows;
 }

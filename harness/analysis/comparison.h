@@ -48,6 +48,7 @@ typedef struct {
     int changes[CHANGE_COUNT];
     int speeds[SPEED_COUNT];
     int passed_both;
+    int brief;    /* The rows whose launches are so short that their threshold is higher. */
     int blocking; /* The rows that leave a slowdown possible. */
 } Comparison;
 
@@ -62,6 +63,9 @@ Comparison *comparison_new(const Report *old, const Report *new, const CompareOp
                            GError **error);
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+/* The rows to time again, most suspect first; none once another round would change nothing. */
+GPtrArray *comparison_speed_suspects(const Comparison *comparison);
 
 /* The new side where there is one, or else the old. */
 const Result *row_result(const Row *row);

@@ -10,9 +10,10 @@
 #define TWO_SPEEDS_RATE 0.002
 /* A process's luck with the scheduler was seen to double its time, but not to treble it. */
 #define BEYOND_PROCESS_LUCK 1.1
-/* Between idle processes even an empty kernel's time moves by nearly this much. */
-#define LEAST_CHANGE_NS 500
-#define INTERVAL_TAIL 0.025
+/* From one process to the next even an empty kernel's time moves by nearly this much ... */
+#define LAUNCH_JITTER_NS 2e3
+/* ... and from one run to the next, the host's time to submit each further command by this much. */
+#define SUBMISSION_JITTER_NS 10e3
 /* Separate runs on an idle machine differ by up to this much, with no sign of it in either. */
 #define UNSEEN_DRIFT 0.01
 /* A result may feel a change in the host's speed this many times as much as the yardstick. */
@@ -70,6 +71,8 @@ static GArray *paired_changes(const Result *old, const Result *new, Clock clock)
 
 bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence *evidence)
 {
+    double jitter_ns =
+        LAUNCH_JITTER_NS + (paired ? 0 : SUBMISSION_JITTER_NS * MAX(new->commands - 1, 0));
     Clock clock = MAX(old->time.clock, new->time.clock);
     Moments before = log_moments(old, clock);
     Moments after = log_moments(new, clock);
@@ -77,7 +80,7 @@ bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence 
                            .variance = pooled_variance(before, after),
                            .old_rounds = (int)old->rounds->len,
                            .new_rounds = (int)new->rounds->len,
-                           .shorter_ns = exp(fmin(before.mean, after.mean)),
+                           .jitter = jitter_ns / exp(fmin(before.mean, after.mean)),
                            .clock = clock};
     if (paired) {
         g_autoptr(GArray) changes = paired_changes(old, new, clock);
@@ -94,52 +97,52 @@ typedef struct {
     double error;  /* The standard error. */
     double drift;  /* What no number of rounds averages out. */
     double margin; /* Half the 95% interval. */
-    double proof;  /* The least change that would be believed. */
+    int degrees;
+    double luck;   /* What a process's luck could explain, while the rounds are few. */
+    double chance; /* This test's part of the allowance of false alarms. */
 } Uncertainty;
 
 /* A process may settle at one of two speeds. Then all the rounds that count may differ the same way
  * by luck, with no variance to show it, and only enough processes make that unlikely. */
-static int least_rounds(const SpeedContext *context)
+int speed_least_rounds(bool paired, int results)
 {
-    /* Unpaired, luck that struck results one by one would show in the typical variance. */
-    if (!context->paired)
+    /* Unpaired, luck that struck results one by one would show in the typical noise. */
+    if (!paired)
         return (int)ceil(-log2(TWO_SPEEDS_RATE));
     int rounds = 1;
     /* At worst, a quarter of all pairs have the new process slow and the old one fast. */
     while (binomial_tail((rounds + trimmed_count(rounds)) / 2, rounds, 0.25) >
-           TWO_SPEEDS_RATE / context->results)
+           TWO_SPEEDS_RATE / MAX(results, 1))
         rounds++;
     return rounds;
 }
 
-static Uncertainty uncertainty(const Evidence *evidence, const SpeedContext *context,
-                               int old_rounds, int new_rounds)
+static Uncertainty uncertainty(const Evidence *evidence, const SpeedContext *context, int old_rounds, int new_rounds)
 {
     int old_kept = trimmed_count(old_rounds);
     int new_kept = trimmed_count(new_rounds);
-    int degrees = new_kept - 1;
     int rounds = new_rounds;
-    double deviation = sqrt(fmax(evidence->variance, context->typical_variance));
-    Uncertainty result = {
-        .error = deviation / sqrt(new_kept), .margin = INFINITY, .proof = INFINITY};
+    double deviation = fmax(sqrt(evidence->variance), context->typical_noise * log1p(speed_threshold(evidence, context->threshold)));
+    Uncertainty result = {.error = deviation / sqrt(new_kept), .degrees = new_kept - 1};
     if (!context->paired) {
-        degrees += old_kept - 1;
         rounds += old_rounds;
+        result.degrees += old_kept - 1;
         result.error = deviation * sqrt(1.0 / old_kept + 1.0 / new_kept);
         result.drift = UNSEEN_DRIFT + deviation / 2 + HOST_SENSITIVITY * context->host_drift;
     }
-    if (degrees < 1)
-        return result;
-
+    result.margin = result.degrees > 0 ? student_95(result.degrees) * result.error + result.drift : INFINITY;
+    result.luck = rounds < context->least_rounds ? BEYOND_PROCESS_LUCK : 0;
     /* Rounds are added until there is a verdict, so each number of them gets its own part of the
-     * allowance. From `least` on these parts sum to one. */
-    int least = least_rounds(context);
-    double looks = MAX(rounds, least);
-    double chance = FALSE_ALARM_RATE / context->results * least / (looks * (looks + 1));
-    result.margin = student_critical(INTERVAL_TAIL, degrees) * result.error + result.drift;
-    result.proof = student_critical(chance, degrees) * result.error + result.drift +
-                   (rounds < least ? BEYOND_PROCESS_LUCK : 0);
+     * allowance. From the least number on these parts sum to one. */
+    double looks = MAX(rounds, context->least_rounds);
+    result.chance = FALSE_ALARM_RATE / context->results * context->least_rounds / (looks * (looks + 1));
     return result;
+}
+
+static bool is_proved(double change, Uncertainty uncertain)
+{
+    double excess = fabs(change) - uncertain.drift - uncertain.luck;
+    return uncertain.degrees > 0 && excess > 0 && student_tail(excess / uncertain.error, uncertain.degrees) < uncertain.chance;
 }
 
 typedef struct {
@@ -148,7 +151,7 @@ typedef struct {
 
 static SpeedVerdict verdict_for(double change, Uncertainty uncertain, Threshold threshold)
 {
-    if (fabs(change) >= threshold.once && fabs(change) > uncertain.proof)
+    if (fabs(change) >= threshold.once && is_proved(change, uncertain))
         return change > 0 ? SPEED_SLOWER : SPEED_FASTER;
     if (fabs(change) < threshold.once && fabs(change) + uncertain.margin < threshold.twice)
         return SPEED_SAME;
@@ -168,15 +171,21 @@ static int rounds_needed(const Evidence *evidence, const SpeedContext *context, 
     return 0;
 }
 
+double speed_threshold(const Evidence *evidence, double asked)
+{
+    return fmax(asked, evidence->jitter);
+}
+
 Speed speed_decide(const Evidence *evidence, const SpeedContext *context)
 {
-    double share = fmax(context->threshold, LEAST_CHANGE_NS / evidence->shorter_ns);
+    double share = speed_threshold(evidence, context->threshold);
     Threshold threshold = {log1p(share), log1p(2 * share)};
     Uncertainty now = uncertainty(evidence, context, evidence->old_rounds, evidence->new_rounds);
     Speed speed = {.verdict = verdict_for(evidence->change, now, threshold),
                    .ratio = exp(evidence->change),
                    .low = exp(evidence->change - now.margin),
                    .high = exp(evidence->change + now.margin),
+                   .threshold = share,
                    .rounds = evidence->new_rounds};
     if (speed.verdict != SPEED_INCONCLUSIVE)
         return speed;
@@ -185,7 +194,7 @@ Speed speed_decide(const Evidence *evidence, const SpeedContext *context)
     speed.suspicion = fabs(evidence->change) / fmax(now.error, 1e-9);
     speed.rounds_needed = rounds_needed(evidence, context, threshold, speed.suspicion < 2);
     /* Only the new side of an unpaired comparison can gain rounds, and that soon stops helping. */
-    int enough = context->paired && speed.blocks ? MOST_ROUNDS : 2 * least_rounds(context);
+    int enough = context->paired && speed.blocks ? MOST_ROUNDS : 2 * context->least_rounds;
     speed.worth_a_round = evidence->new_rounds < enough;
     return speed;
 }
@@ -196,7 +205,7 @@ bool speeds_tie(const Result *left, const Result *right)
     Moments b = log_moments(right, right->time.clock);
     int degrees = a.count + b.count - 2;
     double error = sqrt(pooled_variance(a, b) * (1.0 / a.count + 1.0 / b.count));
-    double margin = degrees > 0 ? student_critical(INTERVAL_TAIL, degrees) * error : 0;
+    double margin = degrees > 0 ? student_95(degrees) * error : 0;
     double difference = log(result_throughput(left) / result_throughput(right));
     return fabs(difference) <= CLAMP(margin, TIE_MARGIN, M_LN2);
 }

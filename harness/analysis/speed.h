@@ -23,7 +23,7 @@ typedef struct {
     double change;
     double variance; /* Between rounds. */
     int old_rounds, new_rounds;
-    double shorter_ns; /* The faster side's time. */
+    double jitter; /* The share of its time by which the overhead of launching varies. */
     Clock clock;
 } Evidence;
 
@@ -31,9 +31,11 @@ typedef struct {
 typedef struct {
     bool paired; /* The sides' rounds alternated. */
     int results; /* How many are compared in all, and so share the allowance of false alarms. */
+    int least_rounds; /* From speed_least_rounds(). */
     double threshold; /* 0.03 for 3%. */
     /* Only for rounds that did not alternate. */
-    double typical_variance; /* Of the device's results. */
+    double
+        typical_noise; /* Of like results on the device: their deviations over their thresholds. */
     double host_drift; /* How much the host's own speed differed, if it bears on this result. */
 } SpeedContext;
 
@@ -41,6 +43,7 @@ typedef struct {
     SpeedVerdict verdict;
     double ratio;     /* New time over old. */
     double low, high; /* Its 95% interval, widened by the allowance for drift. */
+    double threshold; /* See speed_threshold(). */
     int rounds;       /* Of the new side. */
     /* The rest is for an inconclusive verdict. */
     bool blocks;       /* A slowdown of twice the threshold is not ruled out. */
@@ -51,6 +54,10 @@ typedef struct {
 
 /* False if the two have no rounds to compare. */
 bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence *evidence);
+/* The rounds that it takes to tell a change from the luck of processes, among so many results. */
+int speed_least_rounds(bool paired, int results);
+/* The least change that counts: the one asked for, unless the launch is too short to show it. */
+double speed_threshold(const Evidence *evidence, double asked);
 Speed speed_decide(const Evidence *evidence, const SpeedContext *context);
 
 /* Whether two timed results' rates are too close to say which is higher. */

@@ -81,3 +81,13 @@ double student_critical(double chance, double degrees)
     }
     return exp(high);
 }
+
+double student_95(int degrees)
+{
+    /* Beyond the table the value hardly falls, and a comparison asks for it thousands of times. */
+    static _Thread_local double known[1000];
+    int index = MIN(degrees, (int)G_N_ELEMENTS(known) - 1);
+    if (known[index] == 0)
+        known[index] = student_critical(0.025, index);
+    return known[index];
+}

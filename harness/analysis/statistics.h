@@ -23,3 +23,5 @@ double binomial_tail(int successes, int trials, double chance);
 double student_tail(double t, double degrees);
 /* Its inverse: the t that is exceeded with this chance, which must be below a half. */
 double student_critical(double chance, double degrees);
+/* How many standard errors a 95% interval reaches to each side. */
+double student_95(int degrees);

@@ -212,6 +212,14 @@ Step *job_add_copy(Job *job, Phase phase, int queue, int source, int target)
     return step;
 }
 
+int job_phase_steps(const Job *job, Phase phase)
+{
+    int steps = 0;
+    for (int i = 0; i < (int)job->steps->len; i++)
+        steps += job_step(job, i)->phase == phase;
+    return steps;
+}
+
 int job_queue_count(const Job *job)
 {
     int count = 1;

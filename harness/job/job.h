@@ -156,6 +156,7 @@ Step *job_add_fill(Job *job, Phase phase, int queue, int target, const void *pat
 Step *job_add_copy(Job *job, Phase phase, int queue, int source, int target);
 Step *job_step(const Job *job, int index);
 int job_queue_count(const Job *job);
+int job_phase_steps(const Job *job, Phase phase);
 
 /* Sizes a launch to cover `width` by `height` work-items (height 0 for one dimension) in groups of
  * the swept size. The global size is rounded up, so the kernel must check its bounds. */

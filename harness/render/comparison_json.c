@@ -40,6 +40,7 @@ static void add_row(cJSON *rows, const Comparison *comparison, const Row *row)
         cJSON_AddNumberToObject(object, "ratio", row->speed.ratio);
         cJSON_AddNumberToObject(object, "low", row->speed.low);
         cJSON_AddNumberToObject(object, "high", row->speed.high);
+        cJSON_AddNumberToObject(object, "threshold_percent", 100 * row->speed.threshold);
         cJSON_AddNumberToObject(object, "rounds", row->speed.rounds);
     }
     g_autofree char *story = row_is_notable(row) ? row_story(comparison, row) : NULL;

@@ -109,6 +109,10 @@ static void add_speed_counts(Document *document, const Comparison *comparison)
     document_add(document, SECTION_TEXT, TONE_PLAIN, "%s.",
                  text->len > empty ? text->str
                                    : "No speed was compared: nothing was timed on both sides");
+    if (comparison->brief > 0)
+        document_add(document, SECTION_TEXT, TONE_PLAIN,
+                     "%d of them are too brief to show %g%%, and have a higher threshold.",
+                     comparison->brief, comparison->threshold_percent);
 }
 
 static char *name_cases(const Cause *cause)

@@ -66,6 +66,7 @@ const Field result_fields[] = {
     {FIELD(Result, unit, TEXT)},
     {FIELD(Result, bytes, NUMBER), NOT_NEGATIVE, .sparse = true},
     {FIELD(Result, flops, NUMBER), NOT_NEGATIVE, .sparse = true},
+    {FIELD(Result, commands, INT), .max = 1e9, .sparse = true},
     {0},
 };
 

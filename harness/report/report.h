@@ -92,6 +92,7 @@ typedef struct {
     char *unit;        /* "pixels". NULL for a probe, which is never timed. */
     double bytes;      /* The least memory traffic of one launch, or 0. */
     double flops;
+    int commands; /* That one launch enqueues. */
 } Result;
 
 /* A driver that was listed. */

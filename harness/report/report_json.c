@@ -218,6 +218,18 @@ static bool read_list(const cJSON *json, const char *key,
     return true;
 }
 
+static bool check_unique_ids(const Report *report, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < report->results->len; i++) {
+        const Result *result = report->results->pdata[i];
+        if (!g_hash_table_add(seen, g_strjoin("\n", result->device, result->id, NULL)))
+            return fail(error, ERROR_INPUT, ".results[%u].id: \"%s\" appears twice for one device",
+                        i, result->id);
+    }
+    return true;
+}
+
 static bool check_format(const cJSON *json, const char *name, GError **error)
 {
     const cJSON *format = member(json, "format");
@@ -243,7 +255,7 @@ Report *report_from_json(const cJSON *json, const char *name, GError **error)
         read_part(suite_entry_fields, json, ".suite", &report->suite, error) &&
         (!member(json, "drivers") || read_list(json, "drivers", read_driver, report, error)) &&
         read_list(json, "devices", read_device, report, error) &&
-        read_list(json, "results", read_result, report, error))
+        read_list(json, "results", read_result, report, error) && check_unique_ids(report, error))
         return g_steal_pointer(&report);
     g_prefix_error(error, "%s: $", name);
     return NULL;

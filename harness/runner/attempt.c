@@ -209,6 +209,7 @@ static void record_work(Attempt *attempt, Result *result)
         result->work = attempt->job->work;
         result->bytes = attempt->job->bytes;
         result->flops = attempt->job->flops;
+        result->commands = job_phase_steps(attempt->job, PHASE_WORK);
         result->time.build_ns = attempt->times.build_ns;
         loaded_case_times(trial->loaded, &trial->config, trial->target->device, &result->time);
     }

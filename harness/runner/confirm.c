@@ -3,12 +3,8 @@
 #include "base/clock.h"
 #include "report/timing.h"
 
-enum {
-    /* A failure that comes and goes may be the old driver's too. */
-    FURTHER_CHECKS = 3,
-    /* Where many are suspect, the budget is better spent deciding some than nudging all. */
-    MOST_SUSPECTS_IN_A_ROUND = 48,
-};
+/* A failure that comes and goes may be the old driver's too. */
+enum { FURTHER_CHECKS = 3 };
 
 static Comparison *compare_now(Run *run, const Report *old, const CompareOptions *options)
 {
@@ -45,27 +41,11 @@ static GPtrArray *failing_suspects(const Run *run, const Comparison *comparison)
     return trials_for(run, results);
 }
 
-static int compare_suspicions(const void *left, const void *right)
-{
-    const Speed *a = &(*(const Row *const *)left)->speed;
-    const Speed *b = &(*(const Row *const *)right)->speed;
-    return (a->suspicion < b->suspicion) - (a->suspicion > b->suspicion);
-}
-
 static GPtrArray *speed_suspects(const Run *run, const Comparison *comparison)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    bool any_matters = false;
-    for (guint i = 0; i < comparison->rows->len; i++) {
-        Row *row = &g_array_index(comparison->rows, Row, i);
-        if (row->speed.worth_a_round) {
-            g_ptr_array_add(rows, row);
-            any_matters |= row->speed.blocks || row->speed.suspicion > 2;
-        }
-    }
-    g_ptr_array_sort(rows, compare_suspicions);
+    g_autoptr(GPtrArray) rows = comparison_speed_suspects(comparison);
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; any_matters && i < MIN(rows->len, MOST_SUSPECTS_IN_A_ROUND); i++)
+    for (guint i = 0; i < rows->len; i++)
         g_hash_table_add(results, (void *)((const Row *)rows->pdata[i])->new);
     return trials_for(run, results);
 }

@@ -181,9 +181,7 @@ typedef struct {
 static bool run_phase(Execution *execution, Phase phase, Sample *sample, GError **error)
 {
     const Job *job = execution->job;
-    guint steps = 0;
-    for (int i = 0; i < (int)job->steps->len; i++)
-        steps += job_step(job, i)->phase == phase;
+    guint steps = (guint)job_phase_steps(job, phase);
     if (steps == 0)
         return true;
 

@@ -1,0 +1,202 @@
+"""What `compare` and `rank` conclude from reports."""
+
+import json
+import math
+import random
+
+import numpy
+import pytest
+from reports import device, report, result, steady
+from scipy import stats
+
+PAIRED = [{"pairing": "p", "side": side} for side in ("old", "new")]
+
+
+def compare(clvet, old, new, *options):
+    files = clvet.write("old.json", old), clvet.write("new.json", new)
+    outcome = clvet("compare", *files, *options)
+    if outcome.code != 2:
+        outcome.report = json.loads(clvet("compare", *files, *options, "--json").out)
+    return outcome
+
+
+@pytest.mark.parametrize(
+    "before, after, change, code",
+    [
+        ("pass", "pass", "unchanged", 0),
+        ("pass", "wrong", "newly failing", 1),
+        ("skip", "error", "newly failing", 1),
+        (None, "crash", "newly failing", 1),
+        ("wrong", "crash", "worse", 1),
+        ("pass", "skip", "missing", 1),
+        ("pass", None, "missing", 1),
+        ("wrong", None, "missing", 1),
+        ("wrong", "wrong", "still failing", 0),
+        ("crash", "wrong", "still failing", 0),
+        ("wrong", "pass", "fixed", 0),
+        ("wrong", "skip", "no longer offered", 0),
+    ],
+)
+def test_changes_of_status(clvet, before, after, change, code):
+    old, new = (report([result("z")] + ([result("a", s)] if s else [])) for s in (before, after))
+    outcome = compare(clvet, old, new)
+    assert outcome.code == code
+    assert outcome.results["work/a/plain/wg=auto/q=1"]["change"] == change
+    assert change == "unchanged" or f"1 {change}" in outcome.out.splitlines()[0]
+
+
+def test_one_broken_kernel_is_one_finding(clvet):
+    old, new = (
+        report([result("z")] + [result(status=status, config=f"wg={n}") for n in range(40)])
+        for status in ("pass", "wrong")
+    )
+    new["devices"][0]["driver_version"] = "2.0"
+    outcome = compare(clvet, old, new)
+    assert [finding["results"] for finding in outcome.report["findings"]] == [40]
+    assert outcome.report["set_up"] == [{"what": "driver", "old": "1.0", "new": "2.0"}]
+    assert outcome.out.startswith("FAIL: 40 newly failing") and outcome.out.count("repro ") == 1
+
+
+def test_a_failure_that_comes_and_goes_has_its_count(clvet):
+    flaky = result(status="wrong", check={"attempts": 7, "failures": 2})
+    assert "wrong in 2 of 7 attempts" in compare(clvet, report([result()]), report([flaky])).out
+
+
+@pytest.mark.parametrize(
+    "ratio, options, speed, code",
+    [
+        (1.0, [], "same", 0),
+        (1.02, [], "same", 0),
+        (1.05, [], "slower", 1),
+        (0.9, [], "faster", 0),
+        (1.05, ["--threshold", 10], "same", 0),
+    ],
+)
+def test_changes_of_speed(clvet, ratio, options, speed, code):
+    old, new = (report([result(rounds=steady(ns))]) for ns in (1e6, 1e6 * ratio))
+    outcome = compare(clvet, old, new, *options)
+    (row,) = outcome.report["results"]
+    assert (outcome.code, row["speed"]) == (code, speed)
+    assert row["low"] < row["ratio"] == pytest.approx(ratio) and row["ratio"] < row["high"]
+
+
+def test_noise_leaves_the_gate_undecided(clvet):
+    noisy = report([result(rounds=[1e6, 1.06e6, 0.96e6])])
+    outcome = compare(clvet, noisy, noisy)
+    assert outcome.code == 4 and "settle it" in outcome.out
+
+
+def test_a_slower_host_is_no_slower_driver(clvet):
+    old, new = (report([result(rounds=steady(ns))], [device(type="cpu")]) for ns in (1e6, 1.2e6))
+    assert compare(clvet, old, new).code == 1
+    new["host"]["yardstick_ns"] = steady(1.15e7)
+    assert compare(clvet, old, new).code == 4
+
+
+@pytest.mark.parametrize("old_ns, new_ns, code", [(8e3, 9e3, 0), (8e3, 12e3, 1)])
+def test_a_brief_launch_has_a_higher_threshold(clvet, old_ns, new_ns, code):
+    outcome = compare(clvet, *(report([result(rounds=steady(ns))]) for ns in (old_ns, new_ns)))
+    assert outcome.code == code and "too brief to show 3%" in outcome.out
+    assert outcome.report["results"][0]["threshold_percent"] == pytest.approx(25, rel=0.01)
+
+
+def test_different_work_is_never_compared(clvet):
+    new = report([result(rounds=steady(9e6), fingerprint="2")])
+    outcome = compare(clvet, report([result(rounds=steady(1e6))]), new)
+    (row,) = outcome.report["results"]
+    assert (outcome.code, row["speed"], "ratio" in row) == (4, "different work", False)
+
+
+@pytest.mark.parametrize("rounds", [2, 4, 5, 13, 60])
+def test_paired_intervals_agree_with_scipy(clvet, rounds):
+    generator = random.Random(rounds)
+    times = [[1e6 * generator.lognormvariate(0, 0.05) for _ in range(rounds)] for _ in PAIRED]
+    sides = (report([result(rounds=ns)], **side) for ns, side in zip(times, PAIRED, strict=True))
+    (row,) = compare(clvet, *sides).report["results"]
+
+    changes = [math.log(new / old) for old, new in zip(*times, strict=True)]
+    kept = rounds - rounds // 5 * 2
+    spread = stats.tvar(stats.mstats.winsorize(numpy.array(changes), (0.2, 0.2)).data) * (rounds - 1)
+    error = math.sqrt(spread / (kept * (kept - 1)))
+    interval = stats.t.interval(0.95, kept - 1, stats.trim_mean(changes, 0.2), error)
+    assert [math.log(row["low"]), math.log(row["high"])] == pytest.approx(interval, rel=1e-7)
+
+
+def on(*devices):
+    return report([result(device=each["id"]) for each in devices], list(devices))
+
+
+def test_a_renamed_device_is_matched(clvet):
+    outcome = compare(clvet, on(device()), on(device("acme/rocket-ii", "Rocket II")))
+    assert outcome.code == 0 and "Rocket II" in outcome.out
+
+
+def test_ambiguous_devices_are_paired_by_the_user(clvet):
+    old, new = on(device("a", "A"), device("b", "B")), on(device("c", "C"), device("d", "D"))
+    outcome = compare(clvet, old, new)
+    assert outcome.code == 2 and "--pair a=c" in outcome.err
+    assert compare(clvet, old, new, "--pair", "a=d").code == 0
+
+
+def test_a_vanished_device_fails(clvet):
+    twins = device(), device("acme/rocket#2")
+    assert compare(clvet, on(*twins), on(twins[0])).code == 1
+    assert compare(clvet, on(twins[0]), on()).code == 1
+
+
+def test_nothing_in_common_is_no_pass(clvet):
+    assert compare(clvet, report([result("a")]), report([result("b")])).code == 3
+    assert compare(clvet, on(device()), on(device("x/y", "Y", platform="X"))).code == 3
+    failing = report([result(status="wrong")])
+    assert compare(clvet, failing, failing).code == 3
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_an_incomplete_report_never_passes(clvet, side):
+    sides = [report([result()], complete=number != side) for number in range(2)]
+    outcome = compare(clvet, *sides)
+    assert outcome.code == 3 and "incomplete" in outcome.out
+
+
+@pytest.mark.parametrize(
+    "contents, words",
+    [
+        ("", "empty"),
+        (json.dumps(report([result()]))[:-30], "truncated"),
+        ({"tests": []}, "not a clvet report"),
+        ([1], "not a clvet report"),
+        ("<html>", "not valid JSON"),
+        (report([result()], format=2), "update clvet"),
+        (report([result(status="fine")]), "results[0].status"),
+        (report([result(device="other")]), "not among the report's devices"),
+        (report([result(), result(status="wrong")]), "appears twice"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+@pytest.mark.parametrize("command", ["compare", "rank", "render"])
+def test_a_bad_report_is_refused_by_name(clvet, command, contents, words):
+    good, bad = clvet.write("good.json", report([result()])), clvet.write("bad.json", contents)
+    outcome = clvet(command, good, bad)
+    assert outcome.code == 2 and "bad.json" in outcome.err and words in outcome.err
+
+
+def test_rank_quotes_the_best_from_other_rounds(clvet):
+    results = [
+        result(rounds=[1e3, 4e3, 1e3, 4e3], config="wg=lucky"),
+        result(rounds=[2e3] * 4, config="wg=dull"),
+        result(status="wrong", rounds=[1] * 4, config="wg=cheat"),
+    ]
+    out = clvet("rank", clvet.write("a.json", report(results))).out
+    assert "wg=lucky" in out and "250 M items/s" in out and "cheat" not in out
+
+
+def test_rank_states_ties_and_the_geometric_mean(clvet):
+    times = {"Fast": (1e6, 1e6), "Slow": (1.005e6, 4e6)}
+    results = [
+        result(case, rounds=steady(ns), device=name)
+        for name, pair in times.items()
+        for case, ns in zip("ab", pair, strict=True)
+    ]
+    file = clvet.write("a.json", report(results, [device(name, name) for name in times]))
+    outcome = clvet("rank", file)
+    assert outcome.code == 0 and outcome.out.count("tie") == 2 and "0.499" in outcome.out

@@ -1,0 +1,83 @@
+"""`ab` and `run --baseline` on a real driver, with faults planted on one side."""
+
+import json
+
+import pytest
+from conftest import POCL, fault_settings
+
+
+def suite(clvet, **settings):
+    case = {"workload": "tonemap", "name": "small", "params": {"width": 64, "height": 32}}
+    case |= {"defaults": False, "sweeps": [{"variants": ["plain"], "work_groups": [8, 16]}]}
+    return clvet.write("suite.json", {"rounds": 0, "time_ms": 1, "cases": [case]} | settings)
+
+
+def ab(clvet, file, *options, **faults):
+    for side, fault in faults.items():
+        options += tuple(f"--{side}-env={k}={v}" for k, v in fault_settings(fault).items())
+    outcome = clvet("ab", POCL, POCL, file, "-o", "ab", "--json", *options)
+    outcome.report = json.loads(outcome.out)
+    again = clvet("compare", "ab/old.json", "ab/new.json", "--json")
+    assert (again.code, again.out) == (outcome.code, outcome.out)
+    return outcome
+
+
+WRONG_AT_16 = {"kind": "drop-group", "local": 16}
+
+
+def test_ab_names_a_new_failure_after_trying_again(clvet):
+    outcome = ab(clvet, suite(clvet), new=WRONG_AT_16)
+    good, bad = outcome.report["results"]
+    assert (outcome.code, good["change"], bad["change"]) == (1, "unchanged", "newly failing")
+    assert bad["old"]["attempts"] == bad["new"]["failures"] == 4
+    mirrored = clvet("compare", "ab/new.json", "ab/old.json")
+    assert mirrored.code == 0 and "1 fixed" in mirrored.out
+    assert "drop-group" not in (clvet.directory / "ab/new.json").read_text()
+
+
+def test_ab_alternates_in_shared_rounds(clvet):
+    outcome = ab(clvet, suite(clvet, rounds=2), "--budget", 0, "--threshold", 7)
+    assert outcome.report["paired"] and outcome.report["threshold_percent"] == 7
+    for side in ("old", "new"):
+        report = json.loads((clvet.directory / f"ab/{side}.json").read_text())
+        rounds = report["results"][0]["time"]["rounds"]
+        assert [(each["number"], len(each["blocks"])) for each in rounds] == [(1, 4), (2, 4)]
+        assert report["side"] == side and len(report["host"]["yardstick_ns"]) == 2
+
+
+def test_ab_fails_a_driver_that_lost_its_device(clvet):
+    outcome = ab(clvet, suite(clvet), new={"kind": "no-device"})
+    assert (outcome.code, outcome.report["counts"]["missing"]) == (1, 2)
+
+
+def test_a_baseline_excuses_known_faults_and_what_is_left_out(clvet):
+    file = suite(clvet)
+    assert clvet.run(file, output="old.json", fault=WRONG_AT_16).code == 1
+    known = clvet.run(file, "--baseline", "old.json", fault=WRONG_AT_16)
+    assert known.code == 0 and "1 still failing" in known.out
+    assert clvet.run(file, "--baseline", "old.json", "--work-groups", 8).code == 0
+    assert clvet.run(file, "--baseline", "old.json", fault={"kind": "no-device"}).code == 1
+    worse = clvet.run(file, "--baseline", "old.json", fault={"kind": "crash", "local": 16})
+    assert worse.code == 1 and "1 worse" in worse.out
+
+    unnamed = clvet("run", "--baseline", "old.json")
+    assert unnamed.code == 2 and "suite.json" in unnamed.err
+    before = (clvet.directory / "old.json").read_bytes()
+    assert clvet("run", file, "--baseline", "old.json", "-o", "./old.json").code == 2
+    assert (clvet.directory / "old.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        (["ab", POCL], "too few"),
+        (["ab", POCL, "missing.icd"], "missing.icd"),
+        (["ab", POCL, POCL, "--new-env", "NAME"], "NAME=VALUE"),
+        (["ab", POCL, POCL, "--threshold", "0"], "--threshold"),
+        (["ab", POCL, POCL, "--budget", "nan"], "--budget"),
+        (["run", "--threshold", "5"], "need --baseline"),
+    ],
+)
+def test_bad_usage_is_explained(clvet, arguments, words):
+    outcome = clvet(*arguments)
+    assert outcome.code == 2 and words in outcome.err
