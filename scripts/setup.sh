@@ -30,13 +30,14 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends $missing >&2
 }
 
-# build SOURCE-DIRECTORY: builds in place.
+# build SOURCE-DIRECTORY: builds in place, giving configure any $CONFIGURE_FLAGS.
 build() (
     # shellcheck disable=SC2086
     install_packages $build_packages
     cd "$1" || exit
     echo "Building clvet" >&2
     ./autogen.sh
-    [ -f Makefile ] || ./configure --quiet
+    # shellcheck disable=SC2086
+    [ -f Makefile ] || ./configure --quiet ${CONFIGURE_FLAGS-}
     make -s -j"$(nproc)" >/dev/null
 )

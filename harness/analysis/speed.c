@@ -117,12 +117,15 @@ int speed_least_rounds(bool paired, int results)
     return rounds;
 }
 
-static Uncertainty uncertainty(const Evidence *evidence, const SpeedContext *context, int old_rounds, int new_rounds)
+static Uncertainty uncertainty(const Evidence *evidence, const SpeedContext *context,
+                               int old_rounds, int new_rounds)
 {
     int old_kept = trimmed_count(old_rounds);
     int new_kept = trimmed_count(new_rounds);
     int rounds = new_rounds;
-    double deviation = fmax(sqrt(evidence->variance), context->typical_noise * log1p(speed_threshold(evidence, context->threshold)));
+    double deviation =
+        fmax(sqrt(evidence->variance),
+             context->typical_noise * log1p(speed_threshold(evidence, context->threshold)));
     Uncertainty result = {.error = deviation / sqrt(new_kept), .degrees = new_kept - 1};
     if (!context->paired) {
         rounds += old_rounds;
@@ -130,19 +133,22 @@ static Uncertainty uncertainty(const Evidence *evidence, const SpeedContext *con
         result.error = deviation * sqrt(1.0 / old_kept + 1.0 / new_kept);
         result.drift = UNSEEN_DRIFT + deviation / 2 + HOST_SENSITIVITY * context->host_drift;
     }
-    result.margin = result.degrees > 0 ? student_95(result.degrees) * result.error + result.drift : INFINITY;
+    result.margin =
+        result.degrees > 0 ? student_95(result.degrees) * result.error + result.drift : INFINITY;
     result.luck = rounds < context->least_rounds ? BEYOND_PROCESS_LUCK : 0;
     /* Rounds are added until there is a verdict, so each number of them gets its own part of the
      * allowance. From the least number on these parts sum to one. */
     double looks = MAX(rounds, context->least_rounds);
-    result.chance = FALSE_ALARM_RATE / context->results * context->least_rounds / (looks * (looks + 1));
+    result.chance =
+        FALSE_ALARM_RATE / context->results * context->least_rounds / (looks * (looks + 1));
     return result;
 }
 
 static bool is_proved(double change, Uncertainty uncertain)
 {
     double excess = fabs(change) - uncertain.drift - uncertain.luck;
-    return uncertain.degrees > 0 && excess > 0 && student_tail(excess / uncertain.error, uncertain.degrees) < uncertain.chance;
+    return uncertain.degrees > 0 && excess > 0 &&
+           student_tail(excess / uncertain.error, uncertain.degrees) < uncertain.chance;
 }
 
 typedef struct {

@@ -50,7 +50,11 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
     size_t column = (size_t)(stop - line_start) + 1;
     size_t left = length - (size_t)(stop - text);
     const char *hint = syntax_hint(text, stop, left);
-    if (left <= 1 && !json && hint != trailing_comma) {
+    const char *last = text + length - (length > 0);
+    while (last > text && g_ascii_isspace(*last))
+        last--;
+    bool unclosed = length > 0 && *text == '{' && *last != '}';
+    if (!json && (unclosed || (left <= 1 && hint != trailing_comma))) {
         fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON: it ends too soon (truncated?)", name,
              line, column);
     } else {

@@ -65,6 +65,13 @@ static const Machine machines[] = {
 
 enum { ROWS = 200, SLOWED_ROW = 17, FIRST_ROUNDS = 3, MOST_LOOKS = 20 };
 
+/* The sanitizers need only see each path, and are too slow for more. */
+#ifdef __SANITIZE_ADDRESS__
+enum { FALSE_ALARM_RUNS = 5 };
+#else
+enum { FALSE_ALARM_RUNS = 100 };
+#endif
+
 typedef struct {
     const Machine *machine;
     Random random;
@@ -213,7 +220,7 @@ static Tally tally_runs(const Machine *machine, bool paired, double slowdown, in
 
 static void test_false_alarms(const void *machine)
 {
-    int runs = g_test_slow() ? 1000 : 100;
+    int runs = g_test_slow() ? 1000 : FALSE_ALARM_RUNS;
     for (int paired = 0; paired < 2; paired++)
         g_assert_cmpint(tally_runs(machine, paired, 0, runs).false_alarms, <=, runs / 100);
 }
