@@ -8,7 +8,7 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import POCL, SOURCE
+from conftest import POCL, SOURCE, fault_settings
 
 EXAMPLES = SOURCE / "suites/examples"
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
@@ -151,6 +151,14 @@ def test_a_disagreement_names_both_devices_and_only_a_third_settles_it(clvet):
     assert result["message"].startswith("Oclgrind") and result["reference"] in result["message"]
     assert "Oclgrind" not in result["reference"]
     assert result["message"].endswith("a third driver would settle which is wrong")
+
+
+def test_a_third_driver_can_show_that_the_reference_is_wrong(clvet):
+    faulty = [f"--old-env={name}={value}" for name, value in fault_settings(CORRUPT).items()]
+    suite = write_suite(clvet, COUNT, COUNTING)
+    outcome = clvet("ab", OCLGRIND, OCLGRIND, suite, *faulty, "--rounds", 0, "--budget", 0)
+    assert outcome.code == 1
+    assert "agrees with the tested device, so the reference is wrong" in outcome.out
 
 
 def test_the_old_driver_is_the_reference_in_ab_and_reports_can_be_ranked(clvet):
@@ -325,6 +333,8 @@ def test_tolerances(clvet, scale):
             }
     large = save(clvet, "large", np.array([2**62]))
     buffers["integer-wrong"] = {"type": "long", "fill": str(2**62 + 1), "expected": large}
+    special = save(clvet, "special", [np.inf, -np.inf, np.nan])
+    buffers["special-pass"] = {"type": "float", "fill": ["inf", "-inf", "nan"], "expected": special}
     assert judge_in_place(clvet, buffers) == {name: name.split("-")[1] for name in buffers}
 
 

@@ -41,7 +41,7 @@ def complaint(clvet, contents):
         (suite(args=["x", "y", {"int": 2}]), '.args[2]: the parameter "by" takes {"float": VALUE}'),
         (suite(args=["x", "z", {"float": 2}]), '.args[1]: no buffer is named "z"'),
         (suite(constants={"side": 4}, items="sid * 2"), 'no value here; did you mean "side"?'),
-        (suite(defines={"T": [1, 0]}, local="4 / T"), "division by zero (with T=0)"),
+        (suite(defines={"T": [1, "0"]}, local="4 / T"), "division by zero (with T=0)"),
         (suite(x=X | {"type": "flaot"}), 'unknown type "flaot"; did you mean "float"?'),
         (suite(x=X | {"type": "uchar", "fill": 256}), "the type uchar cannot hold 256"),
         (suite(x=X | {"ramp": [0, 1]}), "give only one of file, fill, ramp and random"),

@@ -17,6 +17,7 @@ static const char *syntax_hint(const char *text, const char *stop, size_t left)
         {"^,?.?(//|/\\*|#)", "; JSON has no comments"},
         {"^,\\s*[]}]", trailing_comma},
         {"^,?.?('|\xe2\x80)", "; JSON needs straight double quotes"},
+        {"^,?.(NaN|Inf|-In)", "; JSON has no such number"},
         {"^[]}\"\\s\\d][\"{[]", "; is a comma missing?"}};
     for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
         if (g_regex_match_simple(hints[i][0], around, G_REGEX_RAW | G_REGEX_DOTALL, 0))

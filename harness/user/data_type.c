@@ -97,6 +97,23 @@ bool element_evaluate(ElementType type, const cJSON *text, Scope *scope, long do
     return element_check(type, *value, where, error);
 }
 
+/* JSON has no way to write these. */
+static bool read_special(ElementType type, const cJSON *text, long double *value)
+{
+    static const struct {
+        const char *name;
+        double value;
+    } specials[] = {{"inf", INFINITY}, {"-inf", -INFINITY}, {"nan", NAN}};
+    for (size_t i = 0; i < G_N_ELEMENTS(specials); i++) {
+        if (element_is_float(type) &&
+            g_strcmp0(cJSON_GetStringValue(text), specials[i].name) == 0) {
+            *value = specials[i].value;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool data_append(GByteArray *bytes, DataType type, const cJSON *list, Scope *scope,
                  const char *where, GError **error)
 {
@@ -108,7 +125,8 @@ bool data_append(GByteArray *bytes, DataType type, const cJSON *list, Scope *sco
         g_autofree void *vector = g_malloc0(data_type_size(type));
         for (int lane = 0; lane < type.lanes; lane++) {
             long double value = 0;
-            if (!element_evaluate(type.element, item, scope, &value, where, error))
+            if (!read_special(type.element, item, &value) &&
+                !element_evaluate(type.element, item, scope, &value, where, error))
                 return false;
             element_set(type.element, vector, (size_t)lane, value);
             if (item != list || lane + 1 == type.lanes)

@@ -28,6 +28,19 @@ static bool is_valid_value(const cJSON *value)
     return true;
 }
 
+/* Gives expressions the value if it is a number, in quotes or not. */
+static void offer_value(Scope *scope, const char *name, const cJSON *value)
+{
+    const char *text = cJSON_GetStringValue(value);
+    gint64 whole = 0;
+    if (cJSON_IsNumber(value))
+        scope_set(scope, name, value->valuedouble);
+    /* To the compiler, a leading zero means octal. */
+    else if (text && (text[0] != '0' || !text[1]) &&
+             g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, &whole, NULL))
+        scope_set(scope, name, whole);
+}
+
 bool defines_read(const cJSON *defines, Scope *scope, const char *where, GError **error)
 {
     double combinations = 1;
@@ -43,8 +56,7 @@ bool defines_read(const cJSON *defines, Scope *scope, const char *where, GError 
                         "%s.%s: expected a number, ASCII text without spaces or quotes, or an "
                         "array of them to sweep",
                         where, define->string);
-        if (cJSON_IsNumber(define))
-            scope_set(scope, define->string, define->valuedouble);
+        offer_value(scope, define->string, define);
         combinations *= list_length(define);
     }
     return combinations <= MAX_COMBINATIONS ||
@@ -80,8 +92,8 @@ static Combination *combination_new(const cJSON *defines, const cJSON *const *va
         g_string_append_printf(options, "%s-D%s=%s", options->len ? " " : "", define->string, text);
         if (value != define)
             g_string_append_printf(name, "%s%s=%s", name->len ? "+" : "", define->string, text);
-        if (value != define && cJSON_IsNumber(value))
-            scope_set(&combination->scope, define->string, value->valuedouble);
+        if (value != define)
+            offer_value(&combination->scope, define->string, value);
     }
     combination->name = g_string_free(name->len ? name : g_string_assign(name, "default"), FALSE);
     combination->options = g_string_free(options, FALSE);

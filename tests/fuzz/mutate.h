@@ -21,7 +21,8 @@ static inline cJSON *awkward_value(Random *random)
     g_autoptr(cJSON) values = cJSON_Parse(
         "[null, true, false, 0, 1, 2, 3, 7, 64, -1, 0.5, 1e-320, 65537, 2147483648, 4294967296,"
         " 1e19, 1e308, \"\", \"\\u001b=\\u00e9\", \"1 / 0\", \"local_x\", \"0xffffffffffffffff\","
-        " \"max\", \"3x3x3\", \"char3\", \"double16\", \"output\", \"scratch\", \"skip\", [], {},"
+        " \"max\", \"nan\", \"8\", \"3x3x3\", \"char3\", \"double16\", \"output\", \"scratch\", "
+        "\"skip\", [], {},"
         " [0], [1, 2], [[1]], {\"struct\": [{\"char\": 1}, {\"long3\": 2}]}]");
     int index = (int)random_below(random, (uint32_t)cJSON_GetArraySize(values));
     return cJSON_DetachItemFromArray(values, index);
