@@ -70,7 +70,7 @@ static const char fill_rule[] = "OpenCL API, Filling Buffer Objects";
 static const char sub_buffer_rule[] = "OpenCL API, Creating Buffer Objects: sub-buffers";
 
 /* Large enough for a driver to split the work or take another path. */
-enum { LARGE = 300007 };
+enum { LARGE = 2100007 };
 
 static const Probe transfers[] = {
     {"copy-byte", .kind = &transfer, .n = {COPY, 5, 2, 1}},

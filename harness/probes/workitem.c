@@ -181,7 +181,39 @@ static void generate_functions(GArray *probes)
     add_probe(probes, GLOBAL_OFFSET, LITERAL, true);
 }
 
-static const Probe rows[] = {{"consistent-ids", .answer = answer_stirred}, {0}};
+/* More than 16 bits can count, which is all that some hardware has for a dimension. */
+enum { MANY_GROUPS = 66000 };
+
+static Expectation *expect_group_ids(G_GNUC_UNUSED const Probe *probe,
+                                     G_GNUC_UNUSED const uint32_t *in,
+                                     G_GNUC_UNUSED FloatRules rules)
+{
+    Expectation *expectation = expectation_new("out", EXPECT_EXACT, ELEMENT_U32, MANY_GROUPS);
+    for (uint32_t id = 0; id < MANY_GROUPS; id++)
+        ((uint32_t *)expectation->low)[id] = id;
+    return expectation;
+}
+
+/* Groups of one work-item, all along dimension n[0]. */
+static void add_long_launch(const ProbeRun *run)
+{
+    Step *step = job_add_launch(run->job, PHASE_WORK, 0, run->probe->kernel);
+    step->dimensions = run->probe->n[0] + 1;
+    for (int d = 0; d < step->dimensions; d++)
+        step->global[d] = step->local[d] = 1;
+    step->global[run->probe->n[0]] = MANY_GROUPS;
+    step_arg_buffer(step, probe_output(run, MANY_GROUPS * sizeof(uint32_t)));
+}
+
+static const ProbeKind long_range = {.expect = expect_group_ids, .add_steps = add_long_launch};
+
+static const Probe rows[] = {
+    {"consistent-ids", .answer = answer_stirred},
+    {"many-groups-x", .kernel = "many_groups", .kind = &long_range, .n = {0}},
+    {"many-groups-y", .kernel = "many_groups", .kind = &long_range, .n = {1}},
+    {"many-groups-z", .kernel = "many_groups", .kind = &long_range, .n = {2}},
+    {0},
+};
 
 static const ProbeSet sets[] = {
     {"functions", "OpenCL C, Work-Item Functions", "workitem.cl", rows,

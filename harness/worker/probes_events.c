@@ -193,6 +193,47 @@ static void wait_list_across_queues(Lab *lab)
     check_held(lab, gate, words, lab->queue, other);
 }
 
+static cl_event launch_after(Lab *lab, cl_kernel kernel, cl_uint count, const cl_event *list)
+{
+    cl_event *event = lab_event(lab);
+    CALL(lab, clEnqueueNDRangeKernel, lab->queue, kernel, 1, NULL, &(size_t){1}, NULL, count, list,
+         event);
+    return *event;
+}
+
+/* The gate between two complete events: a driver that heeds only one end of a list misses it. */
+static Gate gate_in_list(Lab *lab, cl_kernel kernel, cl_event list[3])
+{
+    list[0] = launch_after(lab, kernel, 0, NULL);
+    list[2] = launch_after(lab, kernel, 0, NULL);
+    lab_wait(lab, lab->queue, list[2]);
+    Gate gate = gate_new(lab);
+    list[1] = gate.event;
+    return gate;
+}
+
+static void long_wait_list(Lab *lab)
+{
+    Words words = words_new(lab);
+    cl_kernel kernel = lab_kernel(lab, "host.cl", "spin", words.buffer);
+    cl_event list[3];
+    Gate gate = gate_in_list(lab, kernel, list);
+    gate.held = launch_after(lab, kernel, 3, list);
+    check_held(lab, gate, words, lab->queue, NULL);
+}
+
+static void wait_for_every_event(Lab *lab)
+{
+    cl_event list[3];
+    Gate gate = gate_in_list(lab, lab_kernel(lab, "host.cl", "spin", words_new(lab).buffer), list);
+    if (!gate.event)
+        return;
+    GThread *thread = g_thread_new("gate", open_gate_later, &gate);
+    CALL(lab, clWaitForEvents, 3, list);
+    check_complete(lab, gate.event, "clWaitForEvents");
+    g_thread_join(thread);
+}
+
 /* Out of order where the device offers it, so that the queue alone holds nothing back. */
 static cl_command_queue loose_queue_new(Lab *lab)
 {
@@ -300,6 +341,8 @@ const HostProbe event_host_probes[] = {
      .rule = "Reading, Writing and Copying Buffer Objects"},
     {"user-event", user_event, .rule = event_rule},
     {"wait-list-across-queues", wait_list_across_queues, .rule = event_rule},
+    {"long-wait-list", long_wait_list, .rule = event_rule},
+    {"wait-for-every-event", wait_for_every_event, .rule = event_rule},
     {"marker", marker, marker_rule, .version = 12},
     {"barrier", barrier, marker_rule, .version = 12},
     {"event-callbacks", event_callbacks, .rule = event_rule},

@@ -53,3 +53,11 @@ kernel void consistent_ids(BUFFERS)
     bool agree = get_local_id(0) < size && get_num_groups(0) * size == get_global_size(0);
     store_at(out, get_group_id(0) * size + get_local_id(0), agree ? WORD : 0);
 }
+
+//// many_groups
+/* Only one dimension has more than one work-group. */
+kernel void many_groups(global uint *out)
+{
+    out[get_global_id(0) + get_global_id(1) + get_global_id(2)] =
+        get_group_id(0) + get_group_id(1) + get_group_id(2);
+}
