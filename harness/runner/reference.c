@@ -134,6 +134,8 @@ static const Config *next_voter(const SuiteCase *spec, const GPtrArray *asked, c
     const Config *voter = NULL;
     guint fewest = G_MAXUINT;
     for (guint i = 0; i < spec->configs->len && fewest > 0; i++) {
+        if (skipped[i])
+            continue;
         const Config *config = &g_array_index(spec->configs, Config, i);
         g_auto(GStrv) traits = traits_of(spec, config);
         guint shared = 0;
@@ -143,7 +145,7 @@ static const Config *next_voter(const SuiteCase *spec, const GPtrArray *asked, c
             for (char **trait = traits; *trait; trait++)
                 shared += g_strv_contains(asked->pdata[j], *trait);
         }
-        if (fresh && !skipped[i] && shared < fewest) {
+        if (fresh && shared < fewest) {
             voter = config;
             fewest = shared;
         }
@@ -208,6 +210,7 @@ static Answer *answer_of(Run *run, LoadedCase *loaded, const Target *target, boo
     g_autofree char *device = target_title(target);
     answer->opinion = vote(run, loaded, target, answer, &error);
     if (!answer->opinion) {
+        g_assert(error);
         answer->title = g_strdup_printf("on %s, %s", device, error->message);
         answer->expectations = expect_anything(loaded);
         return answer;

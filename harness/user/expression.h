@@ -41,4 +41,4 @@ const cJSON *list_first(const cJSON *list);
 const cJSON *list_next(const cJSON *list, const cJSON *item);
 int list_length(const cJSON *list);
 #define LIST_FOR_EACH(item, list) \
-    for (const cJSON *item = list_first(list); item; (item) = list_next(list, item))
+    for (const cJSON *(item) = list_first(list); item; (item) = list_next(list, item))

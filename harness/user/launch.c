@@ -102,7 +102,7 @@ bool user_launch_add(const UserLaunch *launch, Job *job, const GPtrArray *buffer
                                        (SizeRules){0, 3, false}, step->offset, error)) ||
         !arguments_add(step, launch->args, buffers, launch->signature, &inner, place, error))
         return false;
-    for (int i = 0; i < group.dimensions; i++) {
+    for (int i = 0; i < MIN(group.dimensions, 3); i++) {
         step->local[i] = group.size[i];
         if (launch->round_up)
             step->global[i] = round_up(step->global[i], step->local[i]);
