@@ -349,6 +349,11 @@ def test_the_default_tolerance_survives_contraction_in_sums_that_cancel(clvet):
     assert judge_in_place(clvet, {"sums": sums}) == {"sums": "pass"}
 
 
+def test_a_misspelt_device_is_given_its_nearest_name(clvet):
+    outcome = clvet.run(EXAMPLES / "add.json", *SIMULATED, "--device", "simulater")
+    assert outcome.code == 3 and 'did you mean "Oclgrind Simulator"?' in outcome.err
+
+
 def test_init_writes_a_suite_that_runs(clvet):
     clvet.write("include/area.h", "typedef struct { int x, width; float gain[2]; } Area;\n")
     clvet.write("src/types.cl", "#define GROUP 16\ntypedef float real;\n")

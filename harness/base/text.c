@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 char *text_printable(const char *text)
@@ -66,13 +67,13 @@ char *text_shell_word(const char *text)
     return *text && text[strspn(text, safe)] == '\0' ? g_strdup(text) : g_shell_quote(text);
 }
 
-/* Levenshtein distance, ignoring case. */
-static size_t edit_distance(const char *from, const char *to)
+/* Levenshtein distance, ignoring case: to the whole of `to`, or to its nearest part. */
+static size_t edit_distance(const char *from, const char *to, bool to_part)
 {
     size_t length = strlen(to);
     g_autofree size_t *row = g_new(size_t, length + 1);
     for (size_t j = 0; j <= length; j++)
-        row[j] = j;
+        row[j] = to_part ? 0 : j;
     for (; *from; from++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= length; j++) {
@@ -81,17 +82,19 @@ static size_t edit_distance(const char *from, const char *to)
             row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
         }
     }
+    for (size_t j = 0; to_part && j < length; j++)
+        row[length] = MIN(row[length], row[j]);
     return row[length];
 }
 
-char *text_suggest(const char *name, const char *const *allowed)
+static char *suggest(const char *name, const char *const *allowed, bool is_part)
 {
     enum { MOST_LISTED = 40 };
     const char *nearest = NULL;
-    size_t nearest_distance = strlen(name) / 3 + 2;
+    size_t nearest_distance = strlen(name) / 3 + (is_part ? 1 : 2);
     GString *text = g_string_new("allowed: ");
     for (size_t i = 0; allowed[i]; i++) {
-        size_t distance = edit_distance(name, allowed[i]);
+        size_t distance = edit_distance(name, allowed[i], is_part);
         if (distance < nearest_distance) {
             nearest = allowed[i];
             nearest_distance = distance;
@@ -106,4 +109,14 @@ char *text_suggest(const char *name, const char *const *allowed)
         g_string_prepend(g_string_erase(text, 0, 1), question);
     }
     return g_string_free(text, FALSE);
+}
+
+char *text_suggest(const char *name, const char *const *allowed)
+{
+    return suggest(name, allowed, false);
+}
+
+char *text_suggest_by_part(const char *part, const char *const *allowed)
+{
+    return suggest(part, allowed, true);
 }

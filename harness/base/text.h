@@ -24,3 +24,5 @@ char *text_shell_word(const char *text);
 
 /* For a name that is not in the NULL-terminated `allowed`: `did you mean "x"? Allowed: x, y`. */
 char *text_suggest(const char *name, const char *const *allowed);
+/* The same for text that was meant to be part of a name. */
+char *text_suggest_by_part(const char *part, const char *const *allowed);

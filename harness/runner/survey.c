@@ -166,7 +166,7 @@ static char *check_wanted(const GPtrArray *devices, const char *text)
             return NULL;
         names[i] = ((const Device *)devices->pdata[i])->name;
     }
-    g_autofree char *suggestion = text_suggest(text, names);
+    g_autofree char *suggestion = text_suggest_by_part(text, names);
     return g_strdup_printf("--device \"%s\" matches no device; %s", text, suggestion);
 }
 

@@ -121,8 +121,9 @@ static Parameter read_declaration(Tokens tokens)
         }
     }
     Parameter parameter = {.name = g_strdup(name)};
-    parameter.type_name =
-        has(head, "unsigned") ? g_strconcat("u", *type ? type : "int", NULL) : g_strdup(type);
+    parameter.type_name = has(head, "unsigned")
+                              ? g_strconcat("u", is(type, "") ? "int" : type, NULL)
+                              : g_strdup(type);
     parameter.kind = kind_of(tokens, parameter.type_name);
     if (rest.start < rest.end)
         parameter.length = (int)MIN(g_ascii_strtoull(*rest.start, NULL, 0), G_MAXINT);
