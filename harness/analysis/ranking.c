@@ -39,7 +39,8 @@ static void tell_apart(GArray *contenders, const GPtrArray *details)
     }
 }
 
-static void add_contenders(Ranking *ranking, const GPtrArray *reports, char **names)
+static void add_contenders(Ranking *ranking, const GPtrArray *reports, char **names,
+                           GHashTable *chosen)
 {
     g_autoptr(GPtrArray) versions = g_ptr_array_new();
     g_autoptr(GPtrArray) files = g_ptr_array_new();
@@ -48,6 +49,8 @@ static void add_contenders(Ranking *ranking, const GPtrArray *reports, char **na
         const Report *report = reports->pdata[i];
         for (guint j = 0; j < report->devices->len; j++) {
             const Device *device = report->devices->pdata[j];
+            if (chosen && !g_hash_table_contains(chosen, device))
+                continue;
             g_array_append_vals(ranking->contenders,
                                 &(Contender){g_strdup(device->name), report, device, 0}, 1);
             g_ptr_array_add(versions, device->driver_version);
@@ -115,7 +118,25 @@ static void score_contenders(Ranking *ranking)
     }
 }
 
-Ranking *ranking_new(const GPtrArray *reports, char **names)
+static void add_standings(Ranking *ranking)
+{
+    g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Contender *contenders = &g_array_index(ranking->contenders, Contender, 0);
+    for (guint i = 0; i < ranking->contenders->len; i++) {
+        if (i == 0 || contenders[i].report != contenders[i - 1].report)
+            g_ptr_array_add(ranking->summaries, summarize_cases(contenders[i].report));
+        const GPtrArray *summaries = ranking->summaries->pdata[ranking->summaries->len - 1];
+        for (guint j = 0; j < summaries->len; j++) {
+            const CaseSummary *summary = summaries->pdata[j];
+            if (summary->device != contenders[i].device || case_is_probe(summary))
+                continue;
+            ranking->any_timed |= summary->best != NULL;
+            contest_for(ranking, indices, summary)->standings[i].summary = summary;
+        }
+    }
+}
+
+Ranking *ranking_new(const GPtrArray *reports, char **names, GHashTable *chosen)
 {
     Ranking *ranking = g_new0(Ranking, 1);
     ranking->contenders = g_array_new(FALSE, FALSE, sizeof(Contender));
@@ -123,26 +144,8 @@ Ranking *ranking_new(const GPtrArray *reports, char **names)
     ranking->summaries = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_array_set_clear_func(ranking->contenders, contender_clear);
     g_array_set_clear_func(ranking->contests, contest_clear);
-    add_contenders(ranking, reports, names);
-
-    g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    guint first_contender = 0;
-    for (guint i = 0; i < reports->len; i++) {
-        const Report *report = reports->pdata[i];
-        GPtrArray *summaries = summarize_cases(report);
-        g_ptr_array_add(ranking->summaries, summaries);
-        for (guint j = 0; j < summaries->len; j++) {
-            const CaseSummary *summary = summaries->pdata[j];
-            guint device = 0;
-            g_ptr_array_find(report->devices, summary->device, &device);
-            ranking->any_timed |= summary->best != NULL;
-            if (!case_is_probe(summary))
-                contest_for(ranking, indices, summary)
-                    ->standings[first_contender + device]
-                    .summary = summary;
-        }
-        first_contender += report->devices->len;
-    }
+    add_contenders(ranking, reports, names, chosen);
+    add_standings(ranking);
     for (guint i = 0; i < ranking->contests->len; i++) {
         Contest *contest = &g_array_index(ranking->contests, Contest, i);
         score_contest(contest, ranking->contenders->len);
@@ -150,6 +153,13 @@ Ranking *ranking_new(const GPtrArray *reports, char **names)
     }
     score_contenders(ranking);
     return ranking;
+}
+
+Ranking *ranking_of_report(Report *report, char *name)
+{
+    g_autoptr(GPtrArray) reports = g_ptr_array_new();
+    g_ptr_array_add(reports, report);
+    return ranking_new(reports, &name, NULL);
 }
 
 void ranking_free(Ranking *ranking)

@@ -33,7 +33,9 @@ typedef struct {
     GPtrArray *summaries;
 } Ranking;
 
-/* The reports, and their `names` (files), must outlive it. */
-Ranking *ranking_new(const GPtrArray *reports, char **names);
+/* Of the devices in the set `chosen`, or of all if that is NULL. The reports must outlive it.
+ * `names` are their files. */
+Ranking *ranking_new(const GPtrArray *reports, char **names, GHashTable *chosen);
+Ranking *ranking_of_report(Report *report, char *name);
 void ranking_free(Ranking *ranking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ranking, ranking_free)

@@ -15,7 +15,7 @@ GPtrArray *set_up_changes_new(void)
     return g_ptr_array_new_with_free_func(change_free);
 }
 
-static void add_text(GPtrArray *changes, const char *what, const char *old, const char *new)
+void add_set_up_change(GPtrArray *changes, const char *what, const char *old, const char *new)
 {
     if (g_strcmp0(old, new) == 0)
         return;
@@ -27,7 +27,7 @@ static void add_number(GPtrArray *changes, const char *what, uint64_t old, uint6
 {
     g_autofree char *before = g_strdup_printf("%" PRIu64, old);
     g_autofree char *after = g_strdup_printf("%" PRIu64, new);
-    add_text(changes, what, before, after);
+    add_set_up_change(changes, what, before, after);
 }
 
 /* "NAME=VALUE ..." for the settings, then the bare names of any other variables set for one side.
@@ -48,11 +48,15 @@ static char *settings_text(const Report *report)
 
 void add_device_changes(GPtrArray *changes, const Device *old, const Device *new)
 {
-    add_text(changes, "device", old ? old->name : NULL, new ? new->name : NULL);
+    add_set_up_change(changes, "device", old ? old->name : NULL, new ? new->name : NULL);
     if (!old || !new)
         return;
-    add_text(changes, "platform", old->platform, new->platform);
-    add_text(changes, "driver", old->driver_version, new->driver_version);
+    add_set_up_change(changes, "platform", old->platform, new->platform);
+    add_set_up_change(changes, "driver", old->driver_version, new->driver_version);
+    if (g_strcmp0(old->driver_version, new->driver_version) == 0)
+        add_set_up_change(changes, "driver build", old->platform_version, new->platform_version);
+    add_set_up_change(changes, "clock", old->clock_fault ? "host" : "device",
+                      new->clock_fault ? "host" : "device");
     add_number(changes, "compute units", old->compute_units, new->compute_units);
 }
 
@@ -60,16 +64,16 @@ void add_report_changes(GPtrArray *changes, const Report *old, const Report *new
 {
     g_autofree char *old_settings = settings_text(old);
     g_autofree char *new_settings = settings_text(new);
-    add_text(changes, "settings", old_settings, new_settings);
-    add_text(changes, "host", old->host.name, new->host.name);
-    add_text(changes, "system", old->host.system, new->host.system);
-    add_text(changes, "processor", old->host.cpu, new->host.cpu);
+    add_set_up_change(changes, "settings", old_settings, new_settings);
+    add_set_up_change(changes, "host", old->host.name, new->host.name);
+    add_set_up_change(changes, "system", old->host.system, new->host.system);
+    add_set_up_change(changes, "processor", old->host.cpu, new->host.cpu);
     add_number(changes, "cores", (uint64_t)old->host.cores, (uint64_t) new->host.cores);
-    add_text(changes, "clvet", old->tool_version, new->tool_version);
-    add_text(changes, "suite", old->suite.name, new->suite.name);
+    add_set_up_change(changes, "clvet", old->tool_version, new->tool_version);
+    add_set_up_change(changes, "suite", old->suite.name, new->suite.name);
     add_number(changes, "seed", old->suite.seed, new->suite.seed);
-    add_text(changes, "mesh", old->suite.mesh, new->suite.mesh);
-    add_text(changes, "image", old->suite.image, new->suite.image);
+    add_set_up_change(changes, "mesh", old->suite.mesh, new->suite.mesh);
+    add_set_up_change(changes, "image", old->suite.image, new->suite.image);
 }
 
 GPtrArray *find_set_up_changes(const Comparison *comparison)

@@ -10,9 +10,7 @@
 #define TWO_SPEEDS_RATE 0.002
 /* A process's luck with the scheduler was seen to double its time, but not to treble it. */
 #define BEYOND_PROCESS_LUCK 1.1
-/* From one process to the next even an empty kernel's time moves by nearly this much ... */
-#define LAUNCH_JITTER_NS 2e3
-/* ... and from one run to the next, the host's time to submit each further command by this much. */
+/* From one run to the next, the host's time to submit each further command moves by this much. */
 #define SUBMISSION_JITTER_NS 10e3
 /* Separate runs on an idle machine differ by up to this much, with no sign of it in either. */
 #define UNSEEN_DRIFT 0.01

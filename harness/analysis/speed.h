@@ -6,6 +6,9 @@
 #include "analysis/statistics.h"
 #include "report/report.h"
 
+/* From one process to the next even an empty kernel's time moves by nearly this much. */
+#define LAUNCH_JITTER_NS 2e3
+
 typedef enum {
     SPEED_NOT_COMPARED, /* A side has no time. */
     SPEED_DIFFERENT_WORK,

@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+/* Normal noise's standard deviation, in median absolute deviations. */
+#define DEVIATIONS_PER_MAD 1.4826
+
 typedef struct {
     int count;
     double mean;

@@ -1,4 +1,4 @@
-/* The files under kernels/ and suites/, which scripts/embed builds into the program. */
+/* The kernels, suites and other texts that scripts/embed builds into the program. */
 #pragma once
 
 typedef struct {

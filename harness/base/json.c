@@ -81,6 +81,22 @@ void json_add_text(cJSON *object, const char *key, const char *text)
     cJSON_AddStringToObject(object, key, valid);
 }
 
+void json_add_texts(cJSON *object, const char *key, const GPtrArray *texts)
+{
+    cJSON *array = cJSON_AddArrayToObject(object, key);
+    for (guint i = 0; i < texts->len; i++) {
+        g_autofree char *valid = g_utf8_make_valid(texts->pdata[i], -1);
+        cJSON_AddItemToArray(array, cJSON_CreateString(valid));
+    }
+}
+
+cJSON *json_add_element(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
 char *json_print(const cJSON *json)
 {
     /* cJSON and GLib both allocate with malloc(). */

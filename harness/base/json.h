@@ -16,6 +16,11 @@ cJSON *json_read_file(const char *path, size_t max_bytes, GError **error);
 /* Adds a string, made valid UTF-8. */
 void json_add_text(cJSON *object, const char *key, const char *text);
 
+/* The same for an array of strings. */
+void json_add_texts(cJSON *object, const char *key, const GPtrArray *texts);
+/* Appends an empty object, and returns it. */
+cJSON *json_add_element(cJSON *array);
+
 /* On one line. */
 char *json_print(const cJSON *json);
 /* An object with each member on a line, and each element of its arrays on a line: compact, yet

@@ -4,6 +4,13 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* Unicode's line and paragraph separators, and its overrides of the direction of writing. */
+static bool reorders_text(gunichar character)
+{
+    return (character >= 0x2028 && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 char *text_printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -12,7 +19,7 @@ char *text_printable(const char *text)
         gunichar character = g_utf8_get_char(at);
         /* XML forbids the last two of the first plane. */
         if ((g_unichar_iscntrl(character) && character != '\n' && character != '\t') ||
-            character == 0xfffe || character == 0xffff)
+            reorders_text(character) || character == 0xfffe || character == 0xffff)
             g_string_append_printf(printable, "\\x%02x", character);
         else
             g_string_append_unichar(printable, character);

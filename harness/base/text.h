@@ -19,6 +19,12 @@ char *text_bytes(double bytes);
 /* "12.3×" */
 char *text_ratio(double ratio);
 
+/* The ending of a noun that follows `count`. */
+static inline const char *plural(guint count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Quoted for a shell, if it needs that. */
 char *text_shell_word(const char *text);
 

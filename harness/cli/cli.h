@@ -25,6 +25,7 @@ typedef struct {
 extern const Command ab_command;
 extern const Command compare_command;
 extern const Command devices_command;
+extern const Command history_command;
 extern const Command init_command;
 extern const Command list_command;
 extern const Command rank_command;

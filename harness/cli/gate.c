@@ -42,10 +42,15 @@ bool gate_has_options(const Gate *gate)
            gate->budget_s != DEFAULT_BUDGET_S;
 }
 
+bool gate_check_threshold(double percent, GError **error)
+{
+    return percent > 0 || fail(error, ERROR_INPUT, "--threshold: expected a positive percentage");
+}
+
 bool gate_check_options(const Gate *gate, GError **error)
 {
-    if (!(gate->compare.threshold_percent > 0))
-        return fail(error, ERROR_INPUT, "--threshold: expected a positive percentage");
+    if (!gate_check_threshold(gate->compare.threshold_percent, error))
+        return false;
     return (gate->budget_s >= 0 && gate->budget_s <= MAX_BUDGET_S) ||
            fail(error, ERROR_INPUT, "--budget: expected 0 to %.0f seconds", MAX_BUDGET_S);
 }

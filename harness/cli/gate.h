@@ -18,6 +18,7 @@ typedef enum { GATE_THRESHOLD_ONLY, GATE_WITH_JSON, GATE_WITH_BUDGET } GateOptio
 /* A command's `own` options, followed by the gate's up to `which`. Sets the gate's defaults. */
 GOptionEntry *gate_options(Gate *gate, GateOptions which, const GOptionEntry *own);
 bool gate_has_options(const Gate *gate);
+bool gate_check_threshold(double percent, GError **error);
 bool gate_check_options(const Gate *gate, GError **error);
 
 /* Compares, prints the comparison, and returns the exit code for it. */

@@ -11,8 +11,8 @@
 #include "runner/interrupt.h"
 
 static const Command *const commands[] = {
-    &devices_command, &list_command,   &run_command,   &ab_command,   &compare_command,
-    &rank_command,    &render_command, &repro_command, &init_command,
+    &devices_command, &list_command, &run_command,    &ab_command,    &compare_command,
+    &history_command, &rank_command, &render_command, &repro_command, &init_command,
 };
 
 static void print_usage(FILE *stream)

@@ -1,26 +1,44 @@
 /* clvet rank */
-#include "cli/cli.h"
-#include "render/ranking_view.h"
+#include <math.h>
+
+#include "cli/many.h"
+#include "render/export.h"
+#include "render/fleet_view.h"
 
 static ExitCode rank(char **argv, GError **error)
 {
-    g_auto(GStrv) paths = cli_parse(&rank_command, argv, NULL, NULL, error);
-    g_autoptr(GPtrArray) reports = paths ? cli_read_reports(paths, error) : NULL;
-    if (!reports)
+    double threshold_percent = INFINITY;
+    gboolean json = FALSE;
+    const GOptionEntry options[] = {
+        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &threshold_percent,
+         "How much slower than its model a device must be to be odd (default " G_STRINGIFY(
+             DEFAULT_ODD_PERCENT) ")",
+         "PERCENT"},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the odd ones and the scores as JSON", NULL},
+        {0},
+    };
+    g_auto(GStrv) paths = parse_many(&rank_command, argv, options, error);
+    g_autoptr(Fleet) fleet = paths ? read_fleet(paths, threshold_percent, error) : NULL;
+    if (!fleet)
         return EXIT_BAD_INPUT;
-    g_autoptr(Ranking) ranking = ranking_new(reports, paths);
-    g_autoptr(Document) document = document_new();
-    view_ranking(document, ranking);
-    cli_print(document);
-    return ranking->common_cases > 0 ? EXIT_PASSED : EXIT_UNTESTED;
+    if (json) {
+        g_autoptr(cJSON) object = fleet_to_json(fleet);
+        cli_print_json(object);
+    } else {
+        g_autoptr(Document) document = document_new();
+        view_fleet(document, fleet);
+        cli_print(document);
+    }
+    return conclude_many(fleet->verdict, fleet->problems);
 }
 
 const Command rank_command = {
     .name = "rank",
-    .operands = "REPORT.json...",
+    .operands = "REPORT.json|DIR...",
     .least_operands = 1,
     .most_operands = G_MAXINT,
-    .summary = "Put devices side by side, each at its best configuration",
-    .examples = "  clvet rank cpu.json gpu.json\n",
+    .summary = "Put devices side by side, and name those unlike the rest of their model",
+    .examples = "  clvet rank cpu.json gpu.json\n"
+                "  clvet rank nodes/ --json\n",
     .run = rank,
 };

@@ -3,29 +3,98 @@
 
 #include "base/file.h"
 #include "cli/gate.h"
+#include "cli/many.h"
 #include "render/comparison_view.h"
 #include "render/export.h"
+#include "render/fleet_view.h"
 #include "render/report_view.h"
+#include "render/timeline_view.h"
+#include "report/report_set.h"
+
+typedef enum { VIEW_RUN, VIEW_COMPARISON, VIEW_HISTORY, VIEW_RANKING } View;
+
+static const char *const view_names[] = {"run", "comparison", "history", "ranking", NULL};
 
 static char *document_to_plain_text(const Document *document)
 {
     return document_to_text(document, false);
 }
 
-/* A format prints documents, or else has a function for each subject. */
+/* A format prints documents, or else has a function for each view that it can show. */
 typedef struct {
     const char *name;
     char *(*from_document)(const Document *document);
     char *(*from_report)(const Report *report);
     char *(*from_comparison)(const Comparison *comparison);
+    char *(*from_timeline)(const Timeline *timeline);
 } Format;
 
 static const Format formats[] = {
     {"text", .from_document = document_to_plain_text},
     {"markdown", .from_document = document_to_markdown},
-    {"junit", .from_report = report_to_junit, .from_comparison = comparison_to_junit},
-    {"csv", .from_report = report_to_csv, .from_comparison = comparison_to_csv},
+    {"html", .from_document = document_to_html},
+    {"junit", NULL, report_to_junit, comparison_to_junit, timeline_to_junit},
+    {"csv", NULL, report_to_csv, comparison_to_csv, timeline_to_csv},
+    {"github-action-benchmark", .from_report = report_to_github_action_benchmark},
+    {"bencher", .from_report = report_to_bencher},
 };
+
+typedef struct {
+    const Format *format;
+    char **paths;
+    const CompareOptions *options;
+    const char *since;
+    Document *document; /* Empty, for a format that prints documents. */
+    ExitCode code;
+} Request;
+
+static char *render_run(Request *request, GError **error)
+{
+    g_autoptr(GPtrArray) reports = cli_read_reports(request->paths, error);
+    if (!reports)
+        return NULL;
+    if (!request->format->from_document)
+        return request->format->from_report(reports->pdata[0]);
+    view_whole_report(request->document, reports->pdata[0], request->paths[0]);
+    return request->format->from_document(request->document);
+}
+
+static char *render_comparison(Request *request, GError **error)
+{
+    g_autoptr(GPtrArray) reports = cli_read_reports(request->paths, error);
+    g_autoptr(Comparison) comparison =
+        reports ? comparison_new(reports->pdata[0], reports->pdata[1], request->options, error)
+                : NULL;
+    if (!comparison)
+        return NULL;
+    if (!request->format->from_document)
+        return request->format->from_comparison(comparison);
+    view_comparison(request->document, comparison, request->paths[1]);
+    return request->format->from_document(request->document);
+}
+
+static char *render_history(Request *request, GError **error)
+{
+    g_autoptr(Timeline) timeline =
+        read_timeline(request->paths, request->options->threshold_percent, request->since, error);
+    if (!timeline)
+        return NULL;
+    request->code = conclude_many(VERDICT_PASS, timeline->history->problems);
+    if (!request->format->from_document)
+        return request->format->from_timeline(timeline);
+    view_timeline(request->document, timeline);
+    return request->format->from_document(request->document);
+}
+
+static char *render_ranking(Request *request, GError **error)
+{
+    g_autoptr(Fleet) fleet = read_fleet(request->paths, request->options->threshold_percent, error);
+    if (!fleet)
+        return NULL;
+    request->code = conclude_many(VERDICT_PASS, fleet->problems);
+    view_fleet(request->document, fleet);
+    return request->format->from_document(request->document);
+}
 
 static const Format *find_format(const char *name, GError **error)
 {
@@ -36,67 +105,84 @@ static const Format *find_format(const char *name, GError **error)
     return index < 0 ? NULL : &formats[index];
 }
 
-static char *render_report(const Format *format, const Report *report, const char *path)
+/* The View that was named, or else the one that the operands suggest; -1 for an unknown name. */
+static int choose_view(const char *name, char **operands, GError **error)
 {
-    if (!format->from_document)
-        return format->from_report(report);
-    g_autoptr(Document) document = document_new();
-    view_report(document, report, path, G_MAXUINT);
-    return format->from_document(document);
+    if (name)
+        return choice_parse(name, view_names, "--view", error);
+    if (g_file_test(operands[0], G_FILE_TEST_IS_DIR) || g_strv_length(operands) > 2)
+        return VIEW_HISTORY;
+    return operands[1] ? VIEW_COMPARISON : VIEW_RUN;
 }
 
-static char *render_comparison(const Format *format, const GPtrArray *reports, const char *new_path,
-                               const Gate *gate, GError **error)
+static bool check_request(const Request *request, View view, GError **error)
 {
-    g_autoptr(Comparison) comparison =
-        comparison_new(reports->pdata[0], reports->pdata[1], &gate->compare, error);
-    if (!comparison)
-        return NULL;
-    if (!format->from_document)
-        return format->from_comparison(comparison);
-    g_autoptr(Document) document = document_new();
-    view_comparison(document, comparison, new_path);
-    return format->from_document(document);
+    const Format *format = request->format;
+    const bool shown[] = {format->from_report, format->from_comparison, format->from_timeline,
+                          false};
+    guint count = g_strv_length(request->paths);
+    if (!format->from_document && !shown[view])
+        return fail(error, ERROR_INPUT, "--format %s cannot show a %s%s", format->name,
+                    view_names[view], format->from_comparison ? "" : "; give it one report");
+    if ((view == VIEW_RUN && count != 1) || (view == VIEW_COMPARISON && count != 2))
+        return fail(error, ERROR_INPUT, "a %s takes %s, not %u", view_names[view],
+                    view == VIEW_RUN ? "one report" : "two reports", count);
+    if (request->options->pairs && view != VIEW_COMPARISON)
+        return fail(error, ERROR_INPUT, "--pair is only for a comparison");
+    return !request->since || view == VIEW_HISTORY ||
+           fail(error, ERROR_INPUT, "--since is only for a history");
 }
 
 static ExitCode render(char **argv, GError **error)
 {
+    static char *(*const renderers[])(Request *, GError **) = {render_run, render_comparison,
+                                                               render_history, render_ranking};
     g_auto(Gate) gate = {0};
     g_autofree char *format_name = NULL;
+    g_autofree char *view_name = NULL;
+    g_autofree char *since = NULL;
     g_autofree char *output = NULL;
     const GOptionEntry own_options[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
-         "text (default), markdown, junit or csv", "FORMAT"},
+         "text (default), markdown, html, junit, csv, github-action-benchmark or bencher",
+         "FORMAT"},
+        {"view", 0, 0, G_OPTION_ARG_FILENAME, &view_name,
+         "run (default for one report), comparison (two), history (more) or ranking", "VIEW"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "FILE"},
+        {"since", 0, 0, G_OPTION_ARG_FILENAME, &since, SINCE_HELP, "DATE"},
         {0},
     };
     g_autofree GOptionEntry *options = gate_options(&gate, GATE_THRESHOLD_ONLY, own_options);
-    g_auto(GStrv) paths = cli_parse(&render_command, argv, options, NULL, error);
+    g_auto(GStrv) operands = cli_parse(&render_command, argv, options, NULL, error);
+    g_auto(GStrv) paths = operands ? report_set_expand(operands, error) : NULL;
     if (!paths || !gate_check_options(&gate, error) || !cli_check_output(output, paths, error))
         return EXIT_BAD_INPUT;
     const Format *format = find_format(format_name ? format_name : "text", error);
-    g_autoptr(GPtrArray) reports = format ? cli_read_reports(paths, error) : NULL;
-    if (!reports)
+    int view = format ? choose_view(view_name, operands, error) : -1;
+    g_autoptr(Document) document = document_new();
+    Request request = {format, paths, &gate.compare, since, document, EXIT_PASSED};
+    if (view < 0 || !check_request(&request, view, error))
         return EXIT_BAD_INPUT;
 
-    g_autofree char *text = reports->len == 1
-                                ? render_report(format, reports->pdata[0], paths[0])
-                                : render_comparison(format, reports, paths[1], &gate, error);
+    g_autofree char *text = renderers[view](&request, error);
     if (!text || (output && !file_write(output, text, strlen(text), error)))
         return EXIT_BAD_INPUT;
     if (!output)
         cli_print_text(text);
-    return EXIT_PASSED;
+    return request.code;
 }
 
 const Command render_command = {
     .name = "render",
-    .operands = "REPORT.json [NEW.json]",
+    .operands = "REPORT.json|DIR...",
     .least_operands = 1,
-    .most_operands = 2,
-    .summary = "Print a report, or the comparison of two, in another format",
-    .examples = "  clvet render report.json --format junit -o junit.xml\n"
-                "  clvet render old.json new.json --format markdown\n",
+    .most_operands = G_MAXINT,
+    .summary = "Print a run, a comparison, a history or a ranking in another format",
+    .examples = "  clvet render report.json --format html -o report.html\n"
+                "  clvet render report.json --format junit -o junit.xml\n"
+                "  clvet render old.json new.json --format markdown\n"
+                "  clvet render clvet-results --format html -o history.html\n"
+                "  clvet render cpu.json gpu.json --view ranking --format html -o ranking.html\n",
     .run = render,
 };

@@ -35,9 +35,7 @@ static ExitCode show_report(Report *report, char *path)
                                      [VERDICT_INCOMPLETE] = EXIT_UNTESTED};
     g_autoptr(Document) document = document_new();
     view_report(document, report, path, MOST_FAILURES_SHOWN);
-    g_autoptr(GPtrArray) reports = g_ptr_array_new();
-    g_ptr_array_add(reports, report);
-    g_autoptr(Ranking) ranking = ranking_new(reports, &path);
+    g_autoptr(Ranking) ranking = ranking_of_report(report, path);
     if (report->devices->len > 1 && ranking->any_timed)
         view_ranking(document, ranking);
     document_add(document, SECTION_HEADING, TONE_PLAIN, "Report: %s (%.1f s)", path,

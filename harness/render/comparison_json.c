@@ -3,11 +3,16 @@
 #include "render/comparison_view.h"
 #include "render/export.h"
 
-static cJSON *add_element(cJSON *array)
+void json_add_set_up(cJSON *object, const GPtrArray *changes)
 {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
+    cJSON *set_up = cJSON_AddArrayToObject(object, "set_up");
+    for (guint i = 0; i < changes->len; i++) {
+        const SetUpChange *change = changes->pdata[i];
+        cJSON *element = json_add_element(set_up);
+        json_add_text(element, "what", change->what);
+        json_add_text(element, "old", change->old);
+        json_add_text(element, "new", change->new);
+    }
 }
 
 static void add_side(cJSON *object, const char *key, const Result *result)
@@ -27,7 +32,7 @@ static void add_side(cJSON *object, const char *key, const Result *result)
 
 static void add_row(cJSON *rows, const Comparison *comparison, const Row *row)
 {
-    cJSON *object = add_element(rows);
+    cJSON *object = json_add_element(rows);
     json_add_text(object, "device", row_device(row)->id);
     json_add_text(object, "id", row_result(row)->id);
     json_add_text(object, "change", change_names[row->change]);
@@ -53,7 +58,7 @@ static void add_findings(cJSON *findings, const Comparison *comparison)
     g_autoptr(GPtrArray) causes = find_causes(comparison);
     for (guint i = 0; i < causes->len; i++) {
         const Cause *cause = causes->pdata[i];
-        cJSON *object = add_element(findings);
+        cJSON *object = json_add_element(findings);
         json_add_text(object, "what", cause->what);
         json_add_text(object, "subject", cause->subject);
         json_add_text(object, "device", row_device(cause->rows->pdata[0])->id);
@@ -77,15 +82,8 @@ cJSON *comparison_to_json(const Comparison *comparison)
         cJSON_AddNumberToObject(counts, speed_verdict_names[verdict], comparison->speeds[verdict]);
     cJSON_AddNumberToObject(counts, "broken drivers", comparison->broken_drivers->len);
 
-    cJSON *set_up = cJSON_AddArrayToObject(json, "set_up");
     g_autoptr(GPtrArray) changes = find_set_up_changes(comparison);
-    for (guint i = 0; i < changes->len; i++) {
-        const SetUpChange *change = changes->pdata[i];
-        cJSON *object = add_element(set_up);
-        json_add_text(object, "what", change->what);
-        json_add_text(object, "old", change->old);
-        json_add_text(object, "new", change->new);
-    }
+    json_add_set_up(json, changes);
     add_findings(cJSON_AddArrayToObject(json, "findings"), comparison);
     cJSON *rows = cJSON_AddArrayToObject(json, "results");
     for (guint i = 0; i < comparison->rows->len; i++)

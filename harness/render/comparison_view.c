@@ -82,9 +82,8 @@ char *row_story(const Comparison *comparison, const Row *row)
     return g_string_free(text, FALSE);
 }
 
-static void add_set_up(Document *document, const Comparison *comparison)
+void view_set_up(Document *document, const GPtrArray *changes)
 {
-    g_autoptr(GPtrArray) changes = find_set_up_changes(comparison);
     if (changes->len == 0) {
         document_add(document, SECTION_TEXT, TONE_PLAIN,
                      "The drivers, the host and clvet are unchanged.");
@@ -163,13 +162,47 @@ static void add_unrelated_devices(Document *document, const Comparison *comparis
                 ((const Device *)comparison->old->devices->pdata[i])->id);
 }
 
+/* The proved slowdowns first, and then by falling ratio. */
+static int compare_rows(const void *left, const void *right)
+{
+    const Speed *a = &(*(const Row *const *)left)->speed;
+    const Speed *b = &(*(const Row *const *)right)->speed;
+    int proved = (b->verdict == SPEED_SLOWER) - (a->verdict == SPEED_SLOWER);
+    return proved ? proved : (a->ratio < b->ratio) - (a->ratio > b->ratio);
+}
+
+static void add_ratio_chart(Section *section, const Comparison *comparison, const Device *device)
+{
+    static const Tone tones[SPEED_COUNT] = {
+        [SPEED_SLOWER] = TONE_BAD, [SPEED_FASTER] = TONE_GOOD, [SPEED_INCONCLUSIVE] = TONE_UNSURE};
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (guint i = 0; i < comparison->rows->len; i++) {
+        Row *row = &g_array_index(comparison->rows, Row, i);
+        if (row->new_device == device && row->speed.rounds > 0)
+            g_ptr_array_add(rows, row);
+    }
+    if (rows->len == 0)
+        return;
+    g_ptr_array_sort(rows, compare_rows);
+    Chart *chart = chart_new(section->charts, CHART_RATIOS, device->name, NULL);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        const Speed *speed = &row->speed;
+        g_autofree char *text =
+            g_strdup_printf("%.3f× %s", speed->ratio, speed_verdict_names[speed->verdict]);
+        chart_add_bar(chart, (Bar){row->new->id, text, speed->ratio, speed->low, speed->high,
+                                   tones[speed->verdict], 0});
+    }
+}
+
 void view_comparison(Document *document, const Comparison *comparison, const char *new_path)
 {
     static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_UNSURE, TONE_UNSURE};
     g_autofree char *headline = comparison_headline(comparison);
     document_add(document, SECTION_VERDICT, tones[comparison->verdict], "%s", headline);
-    view_self_judged(document, comparison->new);
-    add_set_up(document, comparison);
+    view_self_judged(document, report_count_self_judged(comparison->new));
+    g_autoptr(GPtrArray) changes = find_set_up_changes(comparison);
+    view_set_up(document, changes);
     add_speed_counts(document, comparison);
     view_failed_drivers(document, comparison->new);
     if (comparison->verdict == GATE_UNTESTED && comparison->passed_both == 0) {
@@ -190,4 +223,9 @@ void view_comparison(Document *document, const Comparison *comparison, const cha
         heading = own;
         add_cause(document, comparison, cause, new_path);
     }
+    Section *ratios = document_add_charts(
+        document, "Time, new over old",
+        "Worst first. Each line is a 95% interval, and right of the upright rule is slower.");
+    for (guint i = 0; i < comparison->new->devices->len; i++)
+        add_ratio_chart(ratios, comparison, comparison->new->devices->pdata[i]);
 }

@@ -4,6 +4,7 @@
 #include "render/document.h"
 #include "render/export.h"
 #include "render/report_view.h"
+#include "render/timeline_view.h"
 
 static void append_cell(GString *csv, const char *text, bool numeric)
 {
@@ -100,6 +101,33 @@ char *comparison_to_csv(const Comparison *comparison)
         add_positive(table, row->speed.low);
         add_positive(table, row->speed.high);
         add_positive(table, row->speed.rounds);
+    }
+    return table_to_csv(table);
+}
+
+char *timeline_to_csv(const Timeline *timeline)
+{
+    g_autoptr(Document) document = document_new();
+    Section *table = document_add_table(
+        document, "device|id|change|regression|file|started|old_status|new_status|set_up|>ratio");
+    for (guint i = 0; i < timeline->events->len; i++) {
+        const Event *event = timeline->events->pdata[i];
+        const Entry *entry = history_entry(timeline->history, event->entry);
+        g_autofree char *set_up = set_up_line(event->set_up);
+        for (guint j = 0; j < event->findings->len; j++) {
+            const Finding *finding = &g_array_index(event->findings, Finding, j);
+            const char *texts[] = {track_device(event->track)->id,
+                                   finding->series->id,
+                                   finding_names[finding->kind],
+                                   finding->regression ? "true" : "false",
+                                   entry->path,
+                                   entry->report->started,
+                                   point_status_name(finding->old_status),
+                                   point_status_name(finding->new_status),
+                                   set_up};
+            add_texts(table, texts, G_N_ELEMENTS(texts));
+            add_positive(table, finding->ratio);
+        }
     }
     return table_to_csv(table);
 }

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+enum { MOST_CODE_LINES = 12 };
+
 static void cell_clear(void *cell)
 {
     g_free(((Cell *)cell)->text);
@@ -13,6 +15,9 @@ static void section_free(void *pointer)
     cell_clear(&section->line);
     if (section->cells)
         g_array_unref(section->cells);
+    if (section->charts)
+        g_ptr_array_unref(section->charts);
+    g_free(section->caption);
     g_free(section);
 }
 
@@ -45,7 +50,7 @@ void document_add(Document *document, SectionKind kind, Tone tone, const char *f
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     add_section(document, kind)->line =
-        (Cell){kind == SECTION_CODE ? text_printable(text) : text_one_line(text), tone};
+        (Cell){kind == SECTION_CODE ? text_printable(text) : text_one_line(text), tone, 0};
 }
 
 Section *document_add_table(Document *document, const char *titles)
@@ -68,7 +73,7 @@ void table_add(Section *table, Tone tone, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    Cell cell = {text_one_line(text), tone};
+    Cell cell = {text_one_line(text), tone, 0};
     g_array_append_val(table->cells, cell);
 }
 
@@ -76,4 +81,28 @@ void table_take(Section *table, char *text)
 {
     table_add(table, TONE_PLAIN, "%s", text ? text : "");
     g_free(text);
+}
+
+void table_set_gauge(Section *table, double share)
+{
+    g_array_index(table->cells, Cell, table->cells->len - 1).gauge = share;
+}
+
+Section *document_add_charts(Document *document, const char *heading, const char *caption)
+{
+    Section *section = add_section(document, SECTION_CHARTS);
+    section->line.text = text_one_line(heading);
+    section->caption = text_one_line(caption);
+    section->charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
+    return section;
+}
+
+char *code_head(const Section *code)
+{
+    g_auto(GStrv) lines = g_strsplit(code->line.text, "\n", MOST_CODE_LINES + 1);
+    if (g_strv_length(lines) > MOST_CODE_LINES) {
+        g_free(lines[MOST_CODE_LINES]);
+        lines[MOST_CODE_LINES] = g_strdup("… (the report has the rest)");
+    }
+    return g_strjoinv("\n", lines);
 }

@@ -3,6 +3,7 @@
 #include "render/comparison_view.h"
 #include "render/export.h"
 #include "render/report_view.h"
+#include "render/timeline_view.h"
 
 typedef enum { TEST_PASSED, TEST_SKIPPED, TEST_FAILED, TEST_ERRED, TEST_OUTCOMES } TestOutcome;
 
@@ -135,4 +136,52 @@ char *comparison_to_junit(const Comparison *comparison)
     if (comparison->verdict == GATE_UNTESTED)
         add_test(&tests, (Test){"clvet", "verdict", TEST_ERRED, "untested", headline, NULL, 0});
     return finish(&tests, comparison->new);
+}
+
+/* For each Series that has one, the story of its newest regression. */
+static GHashTable *tell_regressions(const Timeline *timeline)
+{
+    GHashTable *stories = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint i = timeline->regressions; i-- > 0;) {
+        const Event *event = timeline->events->pdata[i];
+        g_autofree char *when = event_time(timeline->history, event);
+        g_autofree char *set_up = set_up_line(event->set_up);
+        for (guint j = 0; j < event->findings->len; j++) {
+            const Finding *finding = &g_array_index(event->findings, Finding, j);
+            g_autofree char *change = finding_change(finding);
+            if (finding->regression)
+                g_hash_table_insert(stories, (void *)finding->series,
+                                    g_strjoin(": ", when, change, *set_up ? set_up : NULL, NULL));
+        }
+    }
+    return stories;
+}
+
+char *timeline_to_junit(const Timeline *timeline)
+{
+    const History *history = timeline->history;
+    Tests tests = {.cases = g_string_new(NULL)};
+    g_autoptr(GHashTable) stories = tell_regressions(timeline);
+    for (guint i = 0; i < history->tracks->len; i++) {
+        const Track *track = history->tracks->pdata[i];
+        for (guint j = 0; j < track->series->len; j++) {
+            const Series *series = track->series->pdata[j];
+            const char *story = g_hash_table_lookup(stories, series);
+            const Point *last = series_last(series);
+            const char *remark = last->message ? g_quark_to_string(last->message) : "";
+            TestOutcome outcome = story                         ? TEST_FAILED
+                                  : last->status == STATUS_PASS ? TEST_PASSED
+                                                                : TEST_SKIPPED;
+            add_test(&tests, (Test){track_device(track)->id, series->id, outcome, "regression",
+                                    story ? story : remark, NULL, 0});
+        }
+    }
+    for (guint i = 0; i < history->problems->len; i++)
+        add_test(&tests, (Test){"files", history->problems->pdata[i], TEST_ERRED, "unreadable",
+                                history->problems->pdata[i], NULL, 0});
+    g_autofree char *headline = timeline_headline(timeline);
+    if (timeline->verdict > VERDICT_FAIL)
+        add_test(&tests, (Test){"clvet", "verdict", TEST_ERRED, verdict_names[timeline->verdict],
+                                headline, NULL, 0});
+    return finish(&tests, history_newest(history)->report);
 }

@@ -3,17 +3,33 @@
 
 #include "render/document.h"
 
-/* Whatever could start markup, a link, a mention or a list stays text. */
+/* Whether this is the punctuation that would make its line a list, a rule or a link. */
+static bool starts_markup(const char *text, const char *at)
+{
+    bool after_number = at > text && text + strspn(text, G_CSET_DIGITS) == at;
+    bool ends_word = at[1] == ' ' || at[1] == '\0';
+    return (at == text && strchr("-+", *at) && !g_ascii_isalnum(at[1])) ||
+           (after_number && strchr(".)", *at) && ends_word);
+}
+
+/* GitHub finds addresses and mentions even in escaped text, but not across a word joiner. */
+static bool needs_joiner(const char *text, const char *at)
+{
+    return *at == '@' || g_str_has_prefix(at, "://") ||
+           (at >= text + 2 && g_ascii_strncasecmp(at - 2, "www.", 4) == 0);
+}
+
 static void append_escaped(GString *out, const char *text)
 {
     for (const char *at = text; *at; at++) {
-        bool starts_list = at == text && (*at == '-' || *at == '+') && at[1] == ' ';
-        if (*at == '<' || *at == '>' || *at == '&')
-            g_string_append(out, *at == '<' ? "&lt;" : *at == '>' ? "&gt;" : "&amp;");
-        else if (starts_list || strchr("\\`*_[]|#~$@!", *at) || g_str_has_prefix(at, "://"))
+        if (strchr("<>&", *at) || (*at == ' ' && (at == text || !at[1])))
+            g_string_append_printf(out, "&#%d;", *at);
+        else if (strchr("\\`*_[]|#~$!", *at) || starts_markup(text, at))
             g_string_append_printf(out, "\\%c", *at);
         else
             g_string_append_c(out, *at);
+        if (needs_joiner(text, at))
+            g_string_append(out, "&#8288;");
     }
 }
 
@@ -40,8 +56,9 @@ static void append_table(GString *out, const Section *table)
 }
 
 /* The fence is longer than any run of backticks inside. */
-static void append_code(GString *out, const char *text)
+static void append_code(GString *out, const Section *code)
 {
+    g_autofree char *text = code_head(code);
     size_t length = 3;
     for (const char *at = text; *at; at++)
         length = MAX(length, strspn(at, "`") + 1);
@@ -54,11 +71,13 @@ char *document_to_markdown(const Document *document)
     GString *out = g_string_new(NULL);
     for (guint i = 0; i < document->sections->len; i++) {
         const Section *section = document->sections->pdata[i];
+        if (section->kind == SECTION_CHARTS)
+            continue;
         g_string_append(out, i > 0 ? "\n" : "");
         if (section->kind == SECTION_TABLE) {
             append_table(out, section);
         } else if (section->kind == SECTION_CODE) {
-            append_code(out, section->line.text);
+            append_code(out, section);
         } else {
             g_string_append(out, section->kind == SECTION_VERDICT   ? "## "
                                  : section->kind == SECTION_HEADING ? "### "

@@ -1,5 +1,6 @@
 #include "render/ranking_view.h"
 
+#include "base/text.h"
 #include "render/report_view.h"
 
 static int compare_falling(const void *left, const void *right, void *values)
@@ -27,10 +28,11 @@ static void add_scores(Document *document, const Ranking *ranking)
             "Ranking: no case was timed and passed on every device, so there is no overall score");
         return;
     }
+    document_add(document, SECTION_HEADING, TONE_PLAIN, "Ranking");
     document_add(
-        document, SECTION_HEADING, TONE_PLAIN,
-        "Ranking: geometric mean of the ratio to the fastest, over the %d cases that all passed",
-        ranking->common_cases);
+        document, SECTION_TEXT, TONE_PLAIN,
+        "The geometric mean of the ratio to the fastest, over the %d case%s that all passed.",
+        ranking->common_cases, plural(ranking->common_cases));
     guint count = ranking->contenders->len;
     g_autofree double *scores = g_new(double, count);
     for (guint i = 0; i < count; i++)
@@ -45,7 +47,27 @@ static void add_scores(Document *document, const Ranking *ranking)
         table_add(table, TONE_PLAIN, "%s", contender->device->platform);
         table_add(table, TONE_PLAIN, "%s", contender->device->driver_version);
         table_add(table, TONE_PLAIN, "%#.3g", contender->score);
+        table_set_gauge(table, contender->score);
     }
+}
+
+static Tone standing_tone(const Standing *standing)
+{
+    const CaseSummary *summary = standing->summary;
+    if (summary->status != STATUS_PASS)
+        return status_tone(summary->status);
+    return summary->self_judged ? TONE_UNSURE : TONE_PLAIN;
+}
+
+static char *standing_note(const Standing *standing)
+{
+    const CaseSummary *summary = standing->summary;
+    if (summary->status != STATUS_PASS)
+        return g_strconcat(status_names[summary->status],
+                           summary->best ? " in other configurations" : "", NULL);
+    if (summary->self_judged)
+        return g_strconcat(standing->tied ? "tie, " : "", SELF_JUDGED, NULL);
+    return g_strdup(standing->tied ? "tie" : summary->best ? "" : "not timed");
 }
 
 static void add_standing(Section *table, const Standing *standing)
@@ -59,21 +81,40 @@ static void add_standing(Section *table, const Standing *standing)
         for (int i = 0; i < 3; i++)
             table_take(table, NULL);
     }
-    if (summary->status != STATUS_PASS)
-        table_add(table, status_tone(summary->status), "%s%s", status_names[summary->status],
-                  summary->best ? " in other configurations" : "");
-    else if (summary->self_judged)
-        table_add(table, TONE_UNSURE, "%s" SELF_JUDGED, standing->tied ? "tie, " : "");
-    else
-        table_add(table, TONE_PLAIN, "%s",
-                  standing->tied  ? "tie"
-                  : summary->best ? ""
-                                  : "not timed");
+    g_autofree char *note = standing_note(standing);
+    table_add(table, standing_tone(standing), "%s", note);
+}
+
+static void add_contest_chart(Section *section, const Ranking *ranking, const Contest *contest)
+{
+    Chart *chart = chart_new(section->charts, CHART_BARS, contest->name, NULL);
+    for (guint i = 0; i < ranking->contenders->len; i++) {
+        const Standing *standing = &contest->standings[i];
+        if (!standing->summary)
+            continue;
+        g_autofree char *rate = standing->summary->best ? case_best_rate(standing->summary) : NULL;
+        g_autofree char *note = standing_note(standing);
+        g_autofree char *text = rate ? g_strjoin(", ", rate, *note ? note : NULL, NULL) : NULL;
+        chart_add_bar(chart, (Bar){.label = g_array_index(ranking->contenders, Contender, i).label,
+                                   .text = text ? text : note,
+                                   .value = standing->share,
+                                   .tone = standing_tone(standing),
+                                   .hue = i});
+    }
+}
+
+void view_standings(Document *document, const Ranking *ranking)
+{
+    add_scores(document, ranking);
+    Section *section = document_add_charts(
+        document, "Side by side", "Each device at its best configuration. Longer is faster.");
+    for (guint i = 0; i < ranking->contests->len; i++)
+        add_contest_chart(section, ranking, &g_array_index(ranking->contests, Contest, i));
 }
 
 void view_ranking(Document *document, const Ranking *ranking)
 {
-    add_scores(document, ranking);
+    view_standings(document, ranking);
     document_add(document, SECTION_HEADING, TONE_PLAIN, "Case by case");
     Section *table =
         document_add_table(document, "Case|Device|Best configuration|>Throughput|>Ratio|Note");

@@ -3,10 +3,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/cases.h"
+#include "analysis/ceilings.h"
 #include "base/text.h"
+#include "render/ranking_view.h"
+#include "render/sweep_view.h"
 
-enum { MOST_LOG_LINES = 12, MOST_TIES_NAMED = 8 };
+enum { MOST_TIES_NAMED = 8 };
 
 const char *result_remark(const Result *result)
 {
@@ -16,6 +18,11 @@ const char *result_remark(const Result *result)
 Tone status_tone(Status status)
 {
     return status == STATUS_PASS ? TONE_GOOD : status == STATUS_SKIP ? TONE_PLAIN : TONE_BAD;
+}
+
+Tone verdict_tone(Verdict verdict)
+{
+    return verdict == VERDICT_PASS ? TONE_GOOD : verdict == VERDICT_FAIL ? TONE_BAD : TONE_UNSURE;
 }
 
 char *device_title(const Device *device)
@@ -35,20 +42,11 @@ static char *count_statuses(const int *counts)
     return g_string_free(text->len ? text : g_string_assign(text, "no results"), FALSE);
 }
 
-static int count_self_judged(const Report *report)
+void view_self_judged(Document *document, guint count)
 {
-    int count = 0;
-    for (guint i = 0; i < report->results->len; i++)
-        count += result_is_self_judged(report->results->pdata[i]);
-    return count;
-}
-
-void view_self_judged(Document *document, const Report *report)
-{
-    int count = count_self_judged(report);
     if (count > 0)
         document_add(document, SECTION_TEXT, TONE_UNSURE,
-                     "%d result%s only " SELF_JUDGED ": " SELF_JUDGED_MEANING
+                     "%u result%s only " SELF_JUDGED ": " SELF_JUDGED_MEANING
                      ". Give an expected file, or another driver with --reference.",
                      count, count == 1 ? " is" : "s are");
 }
@@ -56,14 +54,14 @@ void view_self_judged(Document *document, const Report *report)
 static void add_verdict(Document *document, const Report *report)
 {
     static const char *const words[] = {"PASS", "FAIL", "NOT TESTED", "INCOMPLETE"};
-    static const Tone tones[] = {TONE_GOOD, TONE_BAD, TONE_UNSURE, TONE_UNSURE};
     Summary summary = report_summarize(report);
     g_autofree char *counts = count_statuses(summary.results);
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%s: %s, %s", words[summary.verdict],
                     report->suite.name ? report->suite.name : "suite", counts);
-    if (count_self_judged(report) > 0)
-        g_string_append_printf(line, " (%d only " SELF_JUDGED ")", count_self_judged(report));
+    if (report_count_self_judged(report) > 0)
+        g_string_append_printf(line, " (%u only " SELF_JUDGED ")",
+                               report_count_self_judged(report));
     for (guint i = 0; i < report->devices->len; i++)
         g_string_append_printf(line, "%s%s", i ? ", " : ", on ",
                                ((const Device *)report->devices->pdata[i])->name);
@@ -75,7 +73,7 @@ static void add_verdict(Document *document, const Report *report)
     }
     if (!report->complete && summary.verdict != VERDICT_INCOMPLETE)
         g_string_append(line, "; the run did not finish");
-    document_add(document, SECTION_VERDICT, tones[summary.verdict], "%s", line->str);
+    document_add(document, SECTION_VERDICT, verdict_tone(summary.verdict), "%s", line->str);
 }
 
 static void add_case_row(Section *table, const CaseSummary *summary)
@@ -112,6 +110,51 @@ static void add_ties(Document *document, const CaseSummary *summary)
     if (ties->len > 0)
         document_add(document, SECTION_TEXT, TONE_PLAIN, "Tied with the best of %s/%s: %s",
                      summary->workload, summary->case_name, names->str);
+}
+
+static void add_ceiling_cell(Section *table, CeilingShare ceiling)
+{
+    if (ceiling.limit == LIMIT_UNKNOWN)
+        table_take(table, NULL);
+    else if (ceiling.limit == LIMIT_LAUNCH)
+        table_add(table, TONE_UNSURE, "too small");
+    else
+        table_add(table, TONE_PLAIN, "%.*f%% %s", ceiling.share < 0.0095, 100 * ceiling.share,
+                  ceiling.limit == LIMIT_ARITHMETIC ? "arithmetic"
+                  : ceiling.share > 1               ? "memory (cached)"
+                                                    : "memory");
+    table_set_gauge(table, ceiling.share);
+}
+
+static void add_case_table(Document *document, const GPtrArray *summaries, const Device *device)
+{
+    Ceilings ceilings = find_ceilings(summaries, device);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    guint limits[LIMIT_LAUNCH + 1] = {0};
+    for (guint i = 0; i < summaries->len; i++) {
+        CaseSummary *summary = summaries->pdata[i];
+        if (summary->device == device && !case_is_probe(summary)) {
+            g_ptr_array_add(rows, summary);
+            limits[ceiling_share(&ceilings, summary).limit]++;
+        }
+    }
+    if (rows->len == 0)
+        return;
+    bool any_share = limits[LIMIT_UNKNOWN] < rows->len;
+    g_autofree char *titles = g_strconcat("Case|Verdict|Best configuration|>Throughput|>vs CPU",
+                                          any_share ? "|Share of ceiling" : "", NULL);
+    Section *table = document_add_table(document, titles);
+    for (guint i = 0; i < rows->len; i++) {
+        add_case_row(table, rows->pdata[i]);
+        if (any_share)
+            add_ceiling_cell(table, ceiling_share(&ceilings, rows->pdata[i]));
+    }
+    g_autofree char *launch = text_duration(ceilings.launch_ns);
+    if (limits[LIMIT_LAUNCH] > 0)
+        document_add(document, SECTION_TEXT, TONE_PLAIN,
+                     "Too small: most of the time is that of an empty launch, %s.", launch);
+    for (guint i = 0; i < rows->len; i++)
+        add_ties(document, rows->pdata[i]);
 }
 
 /* Probes are too many for a row each, so a family shares one. */
@@ -164,19 +207,7 @@ static void add_device(Document *document, const Report *report, const GPtrArray
 {
     g_autofree char *title = device_title(device);
     document_add(document, SECTION_HEADING, TONE_PLAIN, "%s", title);
-    Section *table = NULL;
-    for (guint i = 0; i < summaries->len; i++) {
-        const CaseSummary *summary = summaries->pdata[i];
-        if (summary->device != device || case_is_probe(summary))
-            continue;
-        if (!table)
-            table =
-                document_add_table(document, "Case|Verdict|Best configuration|>Throughput|>vs CPU");
-        add_case_row(table, summary);
-    }
-    for (guint i = 0; i < summaries->len; i++)
-        if (((const CaseSummary *)summaries->pdata[i])->device == device)
-            add_ties(document, summaries->pdata[i]);
+    add_case_table(document, summaries, device);
     add_probe_rows(document, summaries, device);
     add_lifted_results(document, report, device);
     if (device->clock_fault)
@@ -186,15 +217,15 @@ static void add_device(Document *document, const Report *report, const GPtrArray
 
 static void add_log(Document *document, const char *log)
 {
-    if (!log)
-        return;
-    g_auto(GStrv) lines = g_strsplit(log, "\n", MOST_LOG_LINES + 1);
-    if (g_strv_length(lines) > MOST_LOG_LINES) {
-        g_free(lines[MOST_LOG_LINES]);
-        lines[MOST_LOG_LINES] = g_strdup("… (the report has the rest)");
-    }
-    g_autofree char *head = g_strjoinv("\n", lines);
-    document_add(document, SECTION_CODE, TONE_PLAIN, "%s", head);
+    if (log)
+        document_add(document, SECTION_CODE, TONE_PLAIN, "%s", log);
+}
+
+void view_unreadable(Document *document, const GPtrArray *problems)
+{
+    for (guint i = 0; i < problems->len; i++)
+        document_add(document, SECTION_TEXT, TONE_UNSURE, "Left out: %s",
+                     (const char *)problems->pdata[i]);
 }
 
 void view_failed_drivers(Document *document, const Report *report)
@@ -263,13 +294,9 @@ static guint add_case_failures(Document *document, const Report *report, const c
     return shown;
 }
 
-void view_report(Document *document, const Report *report, const char *path, guint most_failures)
+static void add_failures(Document *document, const Report *report, const char *path,
+                         const GPtrArray *summaries, guint most_failures)
 {
-    g_autoptr(GPtrArray) summaries = summarize_cases(report);
-    add_verdict(document, report);
-    view_self_judged(document, report);
-    for (guint i = 0; i < report->devices->len; i++)
-        add_device(document, report, summaries, report->devices->pdata[i]);
     view_failed_drivers(document, report);
 
     guint failures = 0;
@@ -281,5 +308,42 @@ void view_report(Document *document, const Report *report, const char *path, gui
         document_add(document, SECTION_TEXT, TONE_BAD,
                      "%u more failures; to see all: clvet render %s", failures - most_failures,
                      file);
+    }
+}
+
+void view_report(Document *document, const Report *report, const char *path, guint most_failures)
+{
+    g_autoptr(GPtrArray) summaries = summarize_cases(report);
+    add_verdict(document, report);
+    view_self_judged(document, report_count_self_judged(report));
+    for (guint i = 0; i < report->devices->len; i++)
+        add_device(document, report, summaries, report->devices->pdata[i]);
+    add_failures(document, report, path, summaries, most_failures);
+}
+
+static void add_origin(Document *document, const Report *report)
+{
+    const char *parts[] = {report->host.name, report->host.cpu, report->host.system};
+    g_autoptr(GString) host = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i])
+            g_string_append_printf(host, "%s%s", host->len ? ", " : " on ", parts[i]);
+    document_add(document, SECTION_TEXT, TONE_PLAIN, "Run at %s%s. It took %.0f s.",
+                 report->started, host->str, report->duration_s);
+}
+
+void view_whole_report(Document *document, Report *report, char *path)
+{
+    g_autoptr(GPtrArray) summaries = summarize_cases(report);
+    add_verdict(document, report);
+    add_origin(document, report);
+    view_self_judged(document, report_count_self_judged(report));
+    add_failures(document, report, path, summaries, G_MAXUINT);
+    g_autoptr(Ranking) ranking = ranking_of_report(report, path);
+    if (report->devices->len > 1 && ranking->any_timed)
+        view_standings(document, ranking);
+    for (guint i = 0; i < report->devices->len; i++) {
+        add_device(document, report, summaries, report->devices->pdata[i]);
+        view_sweeps(document, summaries, report->devices->pdata[i]);
     }
 }

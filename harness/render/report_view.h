@@ -12,11 +12,16 @@
  * file, for the commands that the page suggests. */
 void view_report(Document *document, const Report *report, const char *path, guint most_failures);
 
+/* A page to keep: every failure first, then the devices side by side, then each with its sweeps. */
+void view_whole_report(Document *document, Report *report, char *path);
+
 /* Each device with its limits, and each driver that offers none. */
 void view_devices(Document *document, const Report *report);
 
 /* How many results are self-judged and what to do about it, if there are any. */
-void view_self_judged(Document *document, const Report *report);
+void view_self_judged(Document *document, guint count);
+/* A line for each file that could not be read. */
+void view_unreadable(Document *document, const GPtrArray *problems);
 /* Each driver that failed, with the reason. */
 void view_failed_drivers(Document *document, const Report *report);
 /* A failed result's message, its log, and how to reproduce it. */
@@ -25,5 +30,6 @@ void view_failure(Document *document, const Report *report, const char *path, co
 /* What stands beside a result's status: its message, or the warning that it is self-judged. */
 const char *result_remark(const Result *result);
 Tone status_tone(Status status);
+Tone verdict_tone(Verdict verdict);
 /* "name (platform, driver version)" */
 char *device_title(const Device *device);

@@ -50,8 +50,9 @@ static void append_table(GString *out, const Section *table, bool colour)
 }
 
 /* The bar also keeps a driver's text from starting a line, where CI servers look for commands. */
-static void append_code(GString *out, const char *text)
+static void append_code(GString *out, const Section *code)
 {
+    g_autofree char *text = code_head(code);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_string_append_printf(out, "    | %s", *line);
@@ -68,8 +69,8 @@ char *document_to_text(const Document *document, bool colour)
         if (section->kind == SECTION_TABLE) {
             append_table(out, section, colour);
         } else if (section->kind == SECTION_CODE) {
-            append_code(out, section->line.text);
-        } else {
+            append_code(out, section);
+        } else if (section->kind != SECTION_CHARTS) {
             g_string_append(out, title                           ? (i > 0 ? "\n" : "")
                                  : section->kind == SECTION_TEXT ? "  "
                                                                  : "    ");

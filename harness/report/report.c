@@ -100,6 +100,14 @@ bool result_is_self_judged(const Result *result)
     return result->status == STATUS_PASS && result->self_judged;
 }
 
+guint report_count_self_judged(const Report *report)
+{
+    guint count = 0;
+    for (guint i = 0; i < report->results->len; i++)
+        count += result_is_self_judged(report->results->pdata[i]);
+    return count;
+}
+
 char *result_rate_unit(const Result *result)
 {
     return g_strconcat(result->unit ? result->unit : "items", "/s", NULL);

@@ -171,6 +171,7 @@ static inline Status status_combine(Status left, Status right)
 bool result_is_tried(const Result *result);
 /* True for a pass that shows only that the device agrees with itself. */
 bool result_is_self_judged(const Result *result);
+guint report_count_self_judged(const Report *report);
 /* "pixels/s" */
 char *result_rate_unit(const Result *result);
 /* Work per second; 0 unless the result passed and was timed. */

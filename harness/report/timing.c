@@ -47,6 +47,16 @@ double round_median(const Round *round, Clock clock)
     return median_of_array(round_samples(round, clock));
 }
 
+Range result_round_range(const Result *result)
+{
+    Range range = {result->time.median_ns, result->time.median_ns};
+    for (guint i = 0; i < result->rounds->len; i++) {
+        double median = round_median(result->rounds->pdata[i], result->time.clock);
+        range = (Range){fmin(range.low, median), fmax(range.high, median)};
+    }
+    return range;
+}
+
 static double result_median(const Result *result, Clock clock)
 {
     g_autofree double *medians = g_new(double, result->rounds->len);

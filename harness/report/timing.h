@@ -12,6 +12,13 @@ double median_of_array(const GArray *doubles);
 const GArray *round_samples(const Round *round, Clock clock);
 double round_median(const Round *round, Clock clock);
 
+typedef struct {
+    double low, high;
+} Range;
+
+/* From the fastest round's median to the slowest's. Without rounds, both are the result's time. */
+Range result_round_range(const Result *result);
+
 /* Decides for each device whether its clock agrees with the host's, and sets every result's
  * time.clock and time.median_ns. */
 void report_settle_times(Report *report);

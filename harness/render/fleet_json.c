@@ -1,0 +1,57 @@
+#include <math.h>
+
+#include "render/export.h"
+
+static cJSON *add_device(cJSON *array, const Report *report, const char *path, const Device *device)
+{
+    cJSON *object = json_add_element(array);
+    json_add_text(object, "file", path);
+    if (report->host.name)
+        json_add_text(object, "host", report->host.name);
+    if (device) {
+        json_add_text(object, "device", device->id);
+        json_add_text(object, "driver_version", device->driver_version);
+    }
+    return object;
+}
+
+static void add_model(cJSON *models, const Model *model)
+{
+    cJSON *object = json_add_element(models);
+    json_add_text(object, "name", model_device(model)->name);
+    cJSON_AddNumberToObject(object, "shared_failures", model->shared_failures);
+    cJSON *devices = cJSON_AddArrayToObject(object, "devices");
+    for (guint i = 0; i < model->members->len; i++) {
+        const Member *member = model_member(model, i);
+        cJSON *device = add_device(devices, member->report, member->path, member->device);
+        if (!isnan(member->slowness))
+            cJSON_AddNumberToObject(device, "ratio", exp(member->slowness));
+    }
+}
+
+cJSON *fleet_to_json(const Fleet *fleet)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_add_text(json, "verdict", verdict_names[fleet->verdict]);
+    json_add_texts(json, "unreadable", fleet->problems);
+    cJSON *odd = cJSON_AddArrayToObject(json, "odd");
+    for (guint i = 0; i < fleet->oddities->len; i++) {
+        const Oddity *oddity = &g_array_index(fleet->oddities, Oddity, i);
+        cJSON *object = add_device(odd, oddity->report, oddity->path, oddity->device);
+        json_add_text(object, "kind", odd_names[oddity->kind]);
+        json_add_text(object, "detail", oddity->detail);
+    }
+    cJSON *ranking = cJSON_AddArrayToObject(json, "ranking");
+    for (guint i = 0; i < fleet->ranking->contenders->len; i++) {
+        const Contender *contender = &g_array_index(fleet->ranking->contenders, Contender, i);
+        guint report = 0;
+        g_ptr_array_find(fleet->reports, contender->report, &report);
+        cJSON_AddNumberToObject(
+            add_device(ranking, contender->report, fleet->paths[report], contender->device),
+            "score", contender->score);
+    }
+    cJSON *models = cJSON_AddArrayToObject(json, "models");
+    for (guint i = 0; i < fleet->models->len; i++)
+        add_model(models, fleet->models->pdata[i]);
+    return json;
+}

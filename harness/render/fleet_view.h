@@ -1,0 +1,8 @@
+/* What people see of many machines' reports. */
+#pragma once
+
+#include "analysis/fleet.h"
+#include "render/document.h"
+
+/* The verdict, the odd ones out and the models, where any model has peers; then the ranking. */
+void view_fleet(Document *document, const Fleet *fleet);
