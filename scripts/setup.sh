@@ -5,7 +5,8 @@ build_packages='gcc make autoconf automake pkg-config libc6-dev libglib2.0-dev l
 libxxhash-dev libassimp-dev libstb-dev libopenexr-dev ocl-icd-opencl-dev pocl-opencl-icd'
 # shellcheck disable=SC2034
 test_packages='python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy python3-pil
-patchelf oclgrind etc1tool'
+patchelf oclgrind etc1tool
+python3-junitparser cmark-gfm chromium-headless-shell slurmctld slurmd slurm-client munge'
 
 # install_packages PACKAGE...: installs those that are missing, or says what to install.
 install_packages() {
