@@ -71,7 +71,7 @@ static inline bool try_report(const void *data, size_t size)
     g_autoptr(GPtrArray) both = g_ptr_array_new();
     g_ptr_array_add(both, report);
     g_ptr_array_add(both, again);
-    g_autoptr(Ranking) ranking = ranking_new(both, (char *[]){"report", "again"});
+    g_autoptr(Ranking) ranking = ranking_new(both, (char *[]){"report", "again"}, NULL);
     view_ranking(document, ranking);
     g_autoptr(Comparison) comparison =
         comparison_new(report, again, &(CompareOptions){DEFAULT_THRESHOLD_PERCENT, NULL}, NULL);
