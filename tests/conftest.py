@@ -11,6 +11,7 @@ import pytest
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("CLVET_BUILD", SOURCE))
 POCL = os.environ.get("CLVET_TEST_DRIVER", "/etc/OpenCL/vendors/pocl.icd")
+OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 LAYER = BUILD / "tests/layer/faults.so"
 
 

@@ -8,9 +8,8 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import POCL
+from conftest import OCLGRIND, POCL
 
-OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 PLAIN = "tonemap/small/plain/wg=auto/q=1"
 
 

@@ -8,10 +8,9 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import POCL, SOURCE, fault_settings
+from conftest import OCLGRIND, POCL, SOURCE, fault_settings
 
 EXAMPLES = SOURCE / "suites/examples"
-OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 SIMULATED = ["--driver", OCLGRIND, "--reference", OCLGRIND, "--rounds", 0]
 INTS = {"type": "int", "shape": 8}
 

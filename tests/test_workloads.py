@@ -5,9 +5,8 @@ import os
 import re
 
 import pytest
-from conftest import SOURCE
+from conftest import OCLGRIND, SOURCE
 
-OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 # Each is at most 64 work-items wide, so that a row of work-groups of 64 is one group.
 IMAGE = {"width": 64, "height": 32}
 CASES = {
