@@ -116,7 +116,9 @@ def test_paired_intervals_agree_with_scipy(clvet, rounds):
 
     changes = [math.log(new / old) for old, new in zip(*times, strict=True)]
     kept = rounds - rounds // 5 * 2
-    spread = stats.tvar(stats.mstats.winsorize(numpy.array(changes), (0.2, 0.2)).data) * (rounds - 1)
+    spread = stats.tvar(stats.mstats.winsorize(numpy.array(changes), (0.2, 0.2)).data) * (
+        rounds - 1
+    )
     error = math.sqrt(spread / (kept * (kept - 1)))
     interval = stats.t.interval(0.95, kept - 1, stats.trim_mean(changes, 0.2), error)
     assert [math.log(row["low"]), math.log(row["high"])] == pytest.approx(interval, rel=1e-7)
