@@ -39,8 +39,10 @@ static bool load_run(Subject *subject, GError **error)
     const Sources *sources = subject->sources;
     const char *name = either(sources->suite, either(entry->file, entry->name));
     Selection selection = {0};
-    if (!name)
-        return fail(error, ERROR_INPUT, "the report names no suite; give it with --suite");
+    if (!name) {
+        fail(error, ERROR_INPUT, "the report names no suite; give it with --suite");
+        return false;
+    }
     if (read_selection(entry->options, &selection, error))
         subject->suite = suite_load(name, &selection, error);
     selection_clear(&selection);
@@ -91,8 +93,9 @@ static bool find_trial(Subject *subject, GError **error)
             }
         }
     }
-    return fail(error, ERROR_INPUT, "the suite %s no longer has %s", subject->suite->name,
-                subject->result->id);
+    fail(error, ERROR_INPUT, "the suite %s no longer has %s", subject->suite->name,
+         subject->result->id);
+    return false;
 }
 
 /* The size "max" is whatever the driver allowed at the time. */
