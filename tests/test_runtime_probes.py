@@ -22,6 +22,10 @@ def edit(old, new):
 def test_a_probe_of_each_kind_passes(clvet):
     probes = [
         "control/barrier-loop",
+        "control/medium-loop",
+        "control/loop-after-search",
+        "control/private-zeros",
+        "control/private-struct",
         "workitem/get_global_id-loop",
         "atomic/min-int-local",
         "atomic/add-uint-global-contended",
@@ -29,6 +33,7 @@ def test_a_probe_of_each_kind_passes(clvet):
         "memory/fill-16",
         "memory/copy-rectangle",
         "memory/map-sub-buffer",
+        "memory/sub-buffer-errors",
         "image/read-bgra-unorm8",
         "image/write-rgba-snorm16",
         "queue/join-across-queues",

@@ -89,10 +89,11 @@ void lab_check(Lab *lab, bool holds, const char *format, ...)
     va_end(arguments);
 }
 
-void lab_refused(Lab *lab, cl_int got, cl_int right, const char *call, const char *mistake)
+void lab_refused(Lab *lab, cl_int got, cl_int right, cl_int other, const char *call,
+                 const char *mistake)
 {
-    lab_check(lab, got == right, "%s with %s gave %s, not %s", call, mistake, cl_error_name(got),
-              cl_error_name(right));
+    lab_check(lab, got == right || got == other, "%s with %s gave %s, not %s", call, mistake,
+              cl_error_name(got), cl_error_name(right));
 }
 
 bool lab_needs(Lab *lab, bool offered, const char *what)

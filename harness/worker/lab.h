@@ -44,13 +44,17 @@ bool lab_close(Lab *lab, GError **error);
 
 /* Notes a fault unless a call returns the error `right`. */
 #define REFUSES(lab, right, mistake, function, ...) \
-    ((lab)->error ? (void)0 : lab_refused(lab, function(__VA_ARGS__), right, #function, mistake))
+    ((lab)->error ? (void)0 \
+                  : lab_refused(lab, function(__VA_ARGS__), right, right, #function, mistake))
 
 /* The same for a call that creates an object. */
-#define REFUSES_TO_CREATE(lab, right, mistake, function, ...) \
+#define REFUSES_TO_CREATE(lab, right, ...) REFUSES_TO_CREATE_OR(lab, right, right, __VA_ARGS__)
+
+/* The same for a mistake that also meets the condition for the error `other`. */
+#define REFUSES_TO_CREATE_OR(lab, right, other, mistake, function, ...) \
     ((lab)->error ? (void)0 \
                   : ((lab)->code = CL_SUCCESS, (void)function(__VA_ARGS__, &(lab)->code), \
-                     lab_refused(lab, (lab)->code, right, #function, mistake)))
+                     lab_refused(lab, (lab)->code, right, other, #function, mistake)))
 
 /* Reads `variable` with a clGet...Info call, given its arguments up to the query's name. */
 #define QUERY(lab, variable, function, ...) \
@@ -122,4 +126,5 @@ typedef enum {
 
 /* Returns `object`, or NULL if lab->code says that `call` failed. */
 void *lab_own(Lab *lab, OwnedKind kind, void *object, const char *call);
-void lab_refused(Lab *lab, cl_int got, cl_int right, const char *call, const char *mistake);
+void lab_refused(Lab *lab, cl_int got, cl_int right, cl_int other, const char *call,
+                 const char *mistake);

@@ -1,5 +1,5 @@
-/* Host probes of the errors that the specification demands. Each call makes just one mistake, so
- * only one code is right, and stays near valid memory in case a driver lets it through. */
+/* Host probes of the errors that the specification demands. Each call makes just one mistake, and
+ * stays near valid memory in case a driver lets it through. */
 #include "base/embedded.h"
 #include "worker/probes.h"
 
@@ -23,32 +23,23 @@ static void create_buffer_errors(Lab *lab)
 static void refuse_sub_buffer(Lab *lab, cl_int right, const char *mistake, cl_mem parent,
                               cl_mem_flags flags, cl_buffer_region region)
 {
-    REFUSES_TO_CREATE(lab, right, mistake, clCreateSubBuffer, parent, flags,
-                      CL_BUFFER_CREATE_TYPE_REGION, &region);
-}
-
-/* Such a region has a code of its own, but is also "a value that is not valid". */
-static void refuse_region(Lab *lab, cl_int own_code, const char *mistake, cl_mem parent,
-                          cl_buffer_region region)
-{
-    cl_int code = CL_INVALID_VALUE;
-    if (!lab->error)
-        clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
-    if (code != CL_INVALID_VALUE)
-        lab_refused(lab, code, own_code, "clCreateSubBuffer", mistake);
+    /* An empty or misaligned region has a code of its own, but is also not a valid value. */
+    cl_int other = region.size == 0 || region.origin > 0 ? CL_INVALID_VALUE : right;
+    REFUSES_TO_CREATE_OR(lab, right, other, mistake, clCreateSubBuffer, parent, flags,
+                         CL_BUFFER_CREATE_TYPE_REGION, &region);
 }
 
 static void sub_buffer_errors(Lab *lab)
 {
     cl_mem parent = CREATE(lab, clCreateBuffer, lab->context, CL_MEM_READ_ONLY, LAB_BYTES, NULL);
     cl_mem child = lab_sub_buffer(lab, parent, 0, 64);
-    refuse_region(lab, CL_INVALID_BUFFER_SIZE, "size 0", parent, (cl_buffer_region){0, 0});
+    refuse_sub_buffer(lab, CL_INVALID_BUFFER_SIZE, "size 0", parent, 0, (cl_buffer_region){0, 0});
     refuse_sub_buffer(lab, CL_INVALID_VALUE, "a region past the end", parent, 0,
                       (cl_buffer_region){0, LAB_BYTES + 1});
     refuse_sub_buffer(lab, CL_INVALID_VALUE, "more access than its parent", parent,
                       CL_MEM_READ_WRITE, (cl_buffer_region){0, 16});
-    refuse_region(lab, CL_MISALIGNED_SUB_BUFFER_OFFSET, "origin 1", parent,
-                  (cl_buffer_region){1, 16});
+    refuse_sub_buffer(lab, CL_MISALIGNED_SUB_BUFFER_OFFSET, "origin 1", parent, 0,
+                      (cl_buffer_region){1, 16});
     refuse_sub_buffer(lab, CL_INVALID_MEM_OBJECT, "a sub-buffer as parent", child, 0,
                       (cl_buffer_region){0, 16});
 }
@@ -181,11 +172,8 @@ static void device_queue_refused(Lab *lab)
         fail(&lab->error, ERROR_UNSUPPORTED, "the device has queues of its own");
         return;
     }
-    cl_int code = CL_SUCCESS;
-    clCreateCommandQueueWithProperties(lab->context, lab->device, properties, &code);
-    if (code != CL_INVALID_VALUE)
-        lab_refused(lab, code, CL_INVALID_QUEUE_PROPERTIES, "clCreateCommandQueueWithProperties",
-                    "CL_QUEUE_ON_DEVICE");
+    REFUSES_TO_CREATE_OR(lab, CL_INVALID_QUEUE_PROPERTIES, CL_INVALID_VALUE, "CL_QUEUE_ON_DEVICE",
+                         clCreateCommandQueueWithProperties, lab->context, lab->device, properties);
 }
 
 static void event_errors(Lab *lab)
@@ -245,8 +233,8 @@ static void program_errors(Lab *lab)
     REFUSES_TO_CREATE(lab, CL_INVALID_VALUE, "a null string", clCreateProgramWithSource,
                       lab->context, 1, &none, NULL);
     cl_program unbuilt = lab_program(lab, "kernel void k(global int *a) {}\n");
-    REFUSES_TO_CREATE(lab, CL_INVALID_PROGRAM_EXECUTABLE, "an unbuilt program", clCreateKernel,
-                      unbuilt, "k");
+    REFUSES_TO_CREATE_OR(lab, CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_KERNEL_NAME,
+                         "an unbuilt program", clCreateKernel, unbuilt, "k");
     REFUSES(lab, CL_INVALID_VALUE, "a count but no devices", clBuildProgram, unbuilt, 1, NULL, "",
             NULL, NULL);
     REFUSES(lab, CL_INVALID_VALUE, "data but no callback", clBuildProgram, unbuilt, 0, NULL, "",

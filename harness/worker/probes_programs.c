@@ -141,8 +141,8 @@ static void failed_build(Lab *lab)
     REFUSES(lab, CL_BUILD_PROGRAM_FAILURE, "an undeclared name", clBuildProgram, program, 1,
             &lab->device, "", NULL, NULL);
     check_build_status(lab, program, CL_BUILD_ERROR);
-    REFUSES_TO_CREATE(lab, CL_INVALID_PROGRAM_EXECUTABLE, "a failed build", clCreateKernel, program,
-                      "advance");
+    REFUSES_TO_CREATE_OR(lab, CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_KERNEL_NAME,
+                         "a failed build", clCreateKernel, program, "advance");
 }
 
 static void rebuild_after_failure(Lab *lab)

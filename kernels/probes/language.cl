@@ -22,12 +22,16 @@ kernel void version(BUFFERS)
 #ifndef IS_DEFINED
 #define QUOTE(text) #text
 #define IS_DEFINED(macro) (sizeof(QUOTE(macro)) != sizeof(#macro))
+#define PASTE(a, b) a##b
+#define KNOWN(kernel_name) PASTE(known_to_, kernel_name)
 #endif
+
+constant int KNOWN(KERNEL)[] = {LIST};
 
 kernel void KERNEL(BUFFERS, uint advertised)
 {
-    int known[] = {LIST};
-    ANSWER(ID < sizeof known / sizeof(int) ? known[ID] - (int)((advertised >> ID) & 1) : 0);
+    uint count = sizeof KNOWN(KERNEL) / sizeof(int);
+    ANSWER(ID < count ? KNOWN(KERNEL)[ID] - (int)((advertised >> ID) & 1) : 0);
 }
 
 //// long_integers
