@@ -27,7 +27,7 @@ def validate(report):
 def test_a_report_holds_the_sweep_and_fits_the_schema(clvet):
     options = ["--work-groups", "auto,8,65536", "--queues", "1,3", "--rounds", 2, "--seed", 7]
     outcome = clvet.run(
-        *["quick", "--only", "tonemap/odd", "--variants", "plain", *options],
+        *["quick", "--only", "tonemap/special", "--variants", "plain", *options],
         env={"API_TOKEN": "hunter2", "POCL_MAX_PTHREAD_COUNT": "2"},
         fault={"kind": "drop-group", "local": 8},
     )
