@@ -45,7 +45,7 @@ def test_the_add_example_is_short_and_is_not_called_correct_on_its_own_word(clve
     assert "3 only self-judged" in outcome.out.splitlines()[0]
     assert ["kernel/add", "self-judged"] in [line.split()[:2] for line in outcome.out.splitlines()]
     for reports in (["report.json"], ["report.json"] * 2):
-        for form in ("text", "markdown", "junit", "csv"):
+        for form in ("text", "markdown", "html", "junit", "csv"):
             text = clvet("render", *reports, "--format", form).out
             assert "does not show that it is right" in text, form
     assert "self-judged" in clvet("rank", "report.json").out

@@ -79,6 +79,7 @@ static inline bool try_report(const void *data, size_t size)
         view_comparison(document, comparison, "again");
     check_printable(document_to_text(document, false));
     check_printable(document_to_markdown(document));
+    check_printable(document_to_html(document));
     check_printable(report_to_junit(report));
     check_printable(report_to_csv(report));
     return true;
