@@ -121,7 +121,7 @@ static void score_contenders(Ranking *ranking)
 static void add_standings(Ranking *ranking)
 {
     g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const Contender *contenders = &g_array_index(ranking->contenders, Contender, 0);
+    const Contender *contenders = (const Contender *)ranking->contenders->data;
     for (guint i = 0; i < ranking->contenders->len; i++) {
         if (i == 0 || contenders[i].report != contenders[i - 1].report)
             g_ptr_array_add(ranking->summaries, summarize_cases(contenders[i].report));
