@@ -55,7 +55,7 @@ char *listing_initializer(const void *data, size_t size, const char **type)
     for (size_t at = 0; at < size; at += width) {
         uint32_t word = 0;
         memcpy(&word, (const char *)data + at, width);
-        g_string_append_printf(text, "%s0x%0*x", at ? ", " : "", 2 * (int)width, word);
+        g_string_append_printf(text, word < 1 << 24 ? "%s%u" : "%s0x%08x", at ? ", " : "", word);
     }
     return g_string_free(g_string_append_c(text, '}'), FALSE);
 }

@@ -31,5 +31,5 @@ void listing_need(Listing *listing, const char *feature);
 /* A variable that points to these bytes, which are in the C file or, if many, beside it. */
 const char *listing_data(Listing *listing, const char *name, const void *data, size_t size);
 
-/* "{0x00000001, 0x00000002}", in words if `size` allows, and otherwise in bytes. Sets *type. */
+/* "{1, 0x3f800000}", in words if `size` allows, and otherwise in bytes. Sets *type. */
 char *listing_initializer(const void *data, size_t size, const char **type);

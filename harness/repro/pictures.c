@@ -83,11 +83,14 @@ static Picture *draw_grid(const Expectation *expectation, const void *output, co
 }
 
 /* Dim grey, with red where the pictures differ or, if too little to see, their elements do. */
-static Picture *draw_difference(const Expectation *expectation, const void *output,
+static Picture *draw_difference(const Expectation *expectation, const void *output, bool own,
                                 const Picture *expected, const Picture *actual)
 {
     Grid grid = grid_of(expectation);
-    bool by_pixel = (int)grid.width == expected->width && (int)grid.height == expected->height;
+    /* A workload's picture of words, such as voxels' bits, may have the grid's size by chance. */
+    bool channels = !own || expectation->type == ELEMENT_U8 || element_is_float(expectation->type);
+    bool by_pixel =
+        channels && (int)grid.width == expected->width && (int)grid.height == expected->height;
     Picture *difference = picture_new(expected->width, expected->height);
     for (size_t pixel = 0; pixel < (size_t)expected->width * expected->height; pixel++) {
         const uint8_t *colour = expected->pixels + 4 * pixel;
@@ -119,7 +122,7 @@ static bool write_all(const Subject *subject, guint index, const void *output,
         own ? loaded_case_draw(loaded, right) : draw_grid(expectation, right, right);
     g_autoptr(Picture) actual =
         own ? loaded_case_draw(loaded, output) : draw_grid(expectation, output, right);
-    g_autoptr(Picture) difference = draw_difference(expectation, output, expected, actual);
+    g_autoptr(Picture) difference = draw_difference(expectation, output, own, expected, actual);
     return write_picture(expected, directory, EXPECTED_PICTURE, error) &&
            write_picture(actual, directory, ACTUAL_PICTURE, error) &&
            write_picture(difference, directory, DIFFERENCE_PICTURE, error);

@@ -6,7 +6,7 @@ static const char *const phase_names[] = {"set_up", "reset", "work"};
 
 enum { ANY_QUEUE = -1 };
 
-/* "(uint32_t[]){0x00000001}" */
+/* "(uint32_t[]){1}" */
 static char *bytes_literal(const void *data, size_t size)
 {
     const char *type = NULL;
