@@ -1,5 +1,7 @@
 """Builds small reports by hand, for tests of what reads them."""
 
+from datetime import datetime, timedelta
+
 
 def device(id="acme/rocket", name="Rocket", **more):
     plain = {"id": id, "name": name, "platform": "Acme", "driver_version": "1.0", "type": "gpu"}
@@ -30,3 +32,16 @@ def report(results, devices=None, **more):
 def steady(ns, count=6):
     """Rounds that differ by a thousandth."""
     return [ns * (1 + (number % 3 - 1) / 1000) for number in range(count)]
+
+
+def timed(case="blur", ns=1e6, status="pass", group=64, queues=1, workload="image", **more):
+    """A workload's result at one point of a sweep. A pass has three steady rounds."""
+    made = result(case, status, steady(ns, 3)) | {"work": 1e6, "unit": "pixels"}
+    made |= {"id": f"{workload}/{case}/plain/wg={group}/q={queues}", "workload": workload}
+    made |= {"work_group": [group], "queues": queues}
+    return made | ({} if status == "pass" else {"time": None}) | more
+
+
+def night(number):
+    """When the run of that night of 2027 started."""
+    return f"{datetime(2027, 1, 1, 2) + timedelta(days=number):%Y-%m-%dT%H:%M:%SZ}"

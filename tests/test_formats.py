@@ -10,7 +10,7 @@ import xml.etree.ElementTree as xml
 
 import junitparser
 import pytest
-from simulated import device, report, result
+from reports import device, night, report, timed
 
 MARKUP = (
     "=1+1 <script>alert(1)</script><img src=x onerror=a()>\"'&amp; ]]></svg></title></pre> "
@@ -30,16 +30,20 @@ VIEWS = {
 def hostile_report(day):
     """On the last three days the driver is new and slower, and one result is wrong."""
     late = day >= 7
-    cards = [device(HOSTILE, HOSTILE + "ab"[late], HOSTILE), device(platform=HOSTILE)]
+    cards = [
+        device(HOSTILE, HOSTILE, driver_version=HOSTILE + "ab"[late]),
+        device(platform=HOSTILE),
+    ]
+    named = {"name": HOSTILE, "yardstick_ns": [1e6, 1e6]}
     results = []
     for card in cards:
         common = {"device": card["id"], "workload": HOSTILE, "unit": HOSTILE, "variant": HOSTILE}
         for group, queues in [(64, 1), (256, 1), (64, 4)]:
             time_ns = 1e6 * (1 + 4 * late) * (1 + day % 3 / 100) + group
-            results.append(result(HOSTILE, time_ns, group=group, queues=queues, **common))
+            results.append(timed(HOSTILE, time_ns, group=group, queues=queues, **common))
         status = "wrong" if late else "pass"
-        results.append(result("edge", status=status, message=HOSTILE * late, log=HOSTILE, **common))
-    return report(results, cards, day, HOSTILE, suite={"name": HOSTILE})
+        results.append(timed("edge", status=status, message=HOSTILE * late, log=HOSTILE, **common))
+    return report(results, cards, started=night(day), host=named, suite=named)
 
 
 @pytest.fixture
@@ -163,20 +167,20 @@ def test_trackers_get_each_timed_pass(clvet, render):
     names = [each["name"] for each in json.loads(render("run", "github-action-benchmark"))]
     assert len(set(names)) == 6 and not re.search("[`|\n]", "".join(names))
 
-    clvet.write("one.json", report([result(), result("bad", status="wrong")]))
-    name = "lab/card image/blur/tuned/wg=64/q=1"
+    clvet.write("one.json", report([timed(), timed("bad", status="wrong")]))
+    name = "acme/rocket image/blur/plain/wg=64/q=1"
     assert json.loads(clvet("render", "one.json", "--format", "github-action-benchmark").out) == [
         {
             "name": name,
             "unit": "ns",
             "value": 1e6,
-            "range": "± 2000",
-            "extra": "Card (Lab, driver 1.0)",
+            "range": "± 1000",
+            "extra": "Rocket (Acme, driver 1.0)",
         }
     ]
     assert json.loads(clvet("render", "one.json", "--format", "bencher").out) == {
         name: {
-            "latency": {"value": 1e6, "lower_value": 998000, "upper_value": 1002000},
+            "latency": {"value": 1e6, "lower_value": 999000, "upper_value": pytest.approx(1001000)},
             "throughput": {"value": 1e9},
         }
     }
@@ -184,21 +188,22 @@ def test_trackers_get_each_timed_pass(clvet, render):
 
 def test_shares_of_the_ceilings(clvet):
     cases = [
-        result("copy", workload="peak", bytes=8e6),
-        result("float", workload="peak", flops=1e8),
-        result("latency", 5000, workload="peak", unit="launches", work=1),
+        timed("copy", workload="peak", bytes=8e6),
+        timed("float", workload="peak", flops=1e8),
+        timed("latency", 5000, workload="peak", unit="launches", work=1),
     ]
     expected = {
-        "25% memory": result("stream", 2e6, bytes=4e6, flops=1e7),
-        "60% arithmetic": result("dense", bytes=4e6, flops=6e7),
-        "300% memory (cached)": result("cached", bytes=24e6),
-        "too small": result("tiny", 9000, bytes=1000),
+        "25% memory": timed("stream", 2e6, bytes=4e6, flops=1e7),
+        "60% arithmetic": timed("dense", bytes=4e6, flops=6e7),
+        "300% memory (cached)": timed("cached", bytes=24e6),
+        "too small": timed("tiny", 9000, bytes=1000),
     }
     out = clvet("render", clvet.write("r.json", report(cases + [*expected.values()]))).out
     for text, case in expected.items():
         assert re.search(rf"image/{case['case']} .*pixels/s +{re.escape(text)}\n", out), out
-    without_peak = clvet.write("r.json", report([*expected.values()]))
-    assert "ceiling" not in clvet("render", without_peak).out
+    # Without the ceiling of memory, which may be the one that binds, no share is known.
+    partial = clvet.write("r.json", report([cases[1], *expected.values()]))
+    assert "ceiling" not in clvet("render", partial).out
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,13 @@ import json
 import random
 
 import pytest
-from simulated import device, report, result
+from reports import device, night, report, timed
 
 
 def write(clvet, reports):
     """The names run against time, which alone must give the order."""
     for day, each in enumerate(reports):
-        each["started"] = report([], day=day)["started"]
+        each["started"] = night(day)
         clvet.write(f"runs/{999 - day}.json", each)
 
 
@@ -20,10 +20,10 @@ def history(clvet, reports, *options):
     return outcome.code, json.loads(outcome.out)
 
 
-def timed(factors, cases=1, seed=1):
+def series(factors, cases=1, seed=1):
     noise = random.Random(seed)
     return [
-        report([result(f"c{case}", 1e6 * factor * noise.gauss(1, 0.02)) for case in range(cases)])
+        report([timed(f"c{case}", 1e6 * factor * noise.gauss(1, 0.02)) for case in range(cases)])
         for factor in factors
     ]
 
@@ -33,9 +33,9 @@ def outline(found):
 
 
 def test_a_step_in_many_results_is_one_change_that_names_the_update(clvet):
-    reports = timed([1] * 120 + [1.05] * 80, cases=20)
+    reports = series([1] * 120 + [1.05] * 80, cases=20)
     for later in reports[120:]:
-        later["devices"] = [device(driver="2.0")]
+        later["devices"] = [device(driver_version="2.0")]
         later["host"]["system"] = "Linux 7"
     code, found = history(clvet, reports)
     assert code == 1 and outline(found) == [("slower", 120, True)]
@@ -49,7 +49,7 @@ def test_a_step_in_many_results_is_one_change_that_names_the_update(clvet):
 
     lines = clvet("history", "runs").out.splitlines()
     assert lines[0] == "FAIL: 1 regression in 200 reports, 2027-01-01 to 2027-07-19"
-    assert "2027-05-01 02:00: 20 results got slower on Card" in lines
+    assert "2027-05-01 02:00: 20 results got slower on Rocket" in lines
     sparkline = lines[-1].split()[1]
     assert len(sparkline) == 32 and min(sparkline[:19]) > max(sparkline[20:])
 
@@ -72,13 +72,13 @@ def test_a_step_in_many_results_is_one_change_that_names_the_update(clvet):
     ids=["flat", "outliers", "newest", "faster", "undone", "half undone", "creep"],
 )
 def test_shapes(clvet, factors, changes):
-    code, found = history(clvet, timed(factors, cases=5))
+    code, found = history(clvet, series(factors, cases=5))
     assert outline(found) == changes
     assert code == any(regression for _, _, regression in changes)
 
 
 def test_a_few_reports_at_two_speeds_prove_nothing_that_their_rounds_could_not(clvet):
-    reports = timed([1] * 4 + [2] * 4)
+    reports = series([1] * 4 + [2] * 4)
     assert history(clvet, reports)[0] == 1
     for each in reports:
         fast, _, slow = each["results"][0]["time"]["rounds"]
@@ -100,7 +100,7 @@ def test_a_few_reports_at_two_speeds_prove_nothing_that_their_rounds_could_not(c
 )
 def test_statuses(clvet, statuses, changes):
     reports = [
-        report([result("other")] + [result(status=status)] * (status != "absent"))
+        report([timed("other")] + [timed(status=status)] * (status != "absent"))
         for status in statuses.split()
     ]
     code, found = history(clvet, reports)
@@ -109,39 +109,48 @@ def test_statuses(clvet, statuses, changes):
 
 
 def test_a_device_that_vanishes_is_a_regression_but_other_runs_are_not(clvet):
-    other = report([result(device="lab/other")], [device("Other", id="lab/other")])
-    narrowed = report([result("c1")], suite={"name": "quick", "options": {"only": ["image/c1"]}})
-    first, second = timed([1, 1], cases=2)
+    other = report([timed(device="acme/other")], [device("acme/other", "Other")])
+    narrowed = report([timed("c1")], suite={"name": "quick", "options": {"only": ["image/c1"]}})
+    first, second = series([1, 1], cases=2)
     code, found = history(clvet, [first, other, second, narrowed])
     assert (code, found["changes"]) == (0, [])
     code, found = history(clvet, [first, other, second, narrowed, report([], [])])
-    assert code == 1 and {c["device"] for c in found["changes"]} == {"lab/card", "lab/other"}
+    assert code == 1 and {c["device"] for c in found["changes"]} == {"acme/rocket", "acme/other"}
     assert found["changes"][0]["results"][0]["new_status"] == "missing"
 
 
 def test_a_renamed_device_keeps_its_history(clvet):
-    reports = timed([1] * 10 + [1.5] * 10)
+    reports = series([1] * 10 + [1.5] * 10)
     for later in reports[10:]:
-        later["devices"] = [device("Card Pro", "2.0", "lab/card-pro")]
-        later["results"][0]["device"] = "lab/card-pro"
+        later["devices"] = [device("acme/rocket-pro", "Rocket Pro", driver_version="2.0")]
+        later["results"][0]["device"] = "acme/rocket-pro"
     code, found = history(clvet, reports)
     assert code == 1 and outline(found) == [("slower", 10, True)]
     assert [change["what"] for change in found["updates"][0]["set_up"]] == ["device", "driver"]
 
 
 def test_a_new_kernel_is_named_and_a_new_input_is_not_compared(clvet):
-    reports = timed([1] * 10 + [1.5] * 10)
+    reports = series([1] * 10 + [1.5] * 10)
     for later in reports[10:]:
         later["results"][0]["fingerprint"] = "kernel-b"
     (change,) = history(clvet, reports)[1]["changes"]
-    assert change["set_up"] == [{"what": "kernel", "old": "kernel-a", "new": "kernel-b"}]
+    assert change["set_up"] == [{"what": "kernel", "old": "1", "new": "kernel-b"}]
     for later in reports[10:]:
         later["results"][0]["case_fingerprint"] = "input-b"
     assert history(clvet, reports)[1]["changes"] == []
+    assert "The parameters or input of 1 result changed" in clvet("history", "runs").out
+
+
+def test_a_host_that_slowed_too_is_named(clvet):
+    reports = series([1] * 10 + [1.5] * 10)
+    for later in reports[10:]:
+        later["host"]["yardstick_ns"] = [1.4e7, 1.4e7]
+    (change,) = history(clvet, reports)[1]["changes"]
+    assert change["set_up"] == [{"what": "host's yardstick", "old": "10.0 ms", "new": "14.0 ms"}]
 
 
 def test_copies_of_an_outlier_are_still_one_report(clvet):
-    reports = timed([1] * 20 + [2])
+    reports = series([1] * 20 + [2])
     write(clvet, reports)
     for name in ("latest", "backup"):
         clvet.write(f"runs/{name}.json", reports[-1])
@@ -151,7 +160,7 @@ def test_copies_of_an_outlier_are_still_one_report(clvet):
 
 @pytest.mark.parametrize("factor, code", [(1, 2), (1.5, 1)])
 def test_damaged_files_are_named_and_hide_nothing(clvet, factor, code):
-    write(clvet, timed([1] * 10 + [factor] * 10))
+    write(clvet, series([1] * 10 + [factor] * 10))
     damaged = {"cut": '{"format": 1, "res', "empty": "", "undated": report([], started="Monday")}
     for name, contents in damaged.items():
         clvet.write(f"runs/{name}.json", contents)
@@ -162,8 +171,8 @@ def test_damaged_files_are_named_and_hide_nothing(clvet, factor, code):
 
 
 def test_what_proves_nothing_does_not_pass(clvet):
-    assert history(clvet, timed([1]))[0] == 3
-    assert history(clvet, timed([1, 1]) + [report([], complete=False)])[0] == 3
+    assert history(clvet, series([1]))[0] == 3
+    assert history(clvet, series([1, 1]) + [report([], complete=False)])[0] == 3
 
 
 @pytest.mark.parametrize(

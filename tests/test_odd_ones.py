@@ -3,7 +3,7 @@
 import json
 import random
 
-from simulated import device, report, result
+from reports import device, report, timed
 
 CASES = 6
 
@@ -13,7 +13,7 @@ def node(noise, slowness=1, card=None):
     card = card or device()
     time_ns = 1e6 * slowness * noise.gauss(1, 0.015)
     results = [
-        result(f"c{case}", time_ns * noise.gauss(1, 0.02), device=card["id"])
+        timed(f"c{case}", time_ns * noise.gauss(1, 0.02), device=card["id"])
         for case in range(CASES)
     ]
     return report(results, [card])
@@ -34,9 +34,9 @@ def rank(clvet, reports, *options):
 
 def test_three_planted_among_a_thousand_and_no_others(clvet):
     reports = nodes(1000)
-    reports[17]["results"][2] = result("c2", status="wrong")
+    reports[17]["results"][2] = timed("c2", status="wrong")
     reports[404] = node(random.Random(0), slowness=1.15)
-    reports[850]["devices"] = [device(driver="0.9")]
+    reports[850]["devices"] = [device(driver_version="0.9")]
     code, odd, _ = rank(clvet, reports)
     assert code == 1
     assert odd == [
@@ -50,7 +50,7 @@ def test_three_planted_among_a_thousand_and_no_others(clvet):
 
 
 def test_each_model_is_judged_by_its_own_kind_and_ranked_once(clvet):
-    slow = device("Small", "5.0", "lab/small")
+    slow = device("acme/small", "Small", driver_version="5.0")
     code, odd, found = rank(clvet, nodes(8) + nodes(4, slowness=2, card=slow))
     assert (code, odd) == (0, [])
     assert [len(model["devices"]) for model in found["models"]] == [8, 4]
@@ -58,8 +58,8 @@ def test_each_model_is_judged_by_its_own_kind_and_ranked_once(clvet):
 
 
 def test_a_processor_that_another_driver_renames_is_the_same_model(clvet):
-    reports = nodes(4, card=device("pthread-Chip", "3.1", "pocl/cpu", type="cpu"))
-    reports[3]["devices"][0] = device("cpu-Chip", "7.1", "pocl/cpu", type="cpu")
+    reports = nodes(4, card=device("pocl/cpu", "pthread-Chip", driver_version="3.1", type="cpu"))
+    reports[3]["devices"][0] = device("pocl/cpu", "cpu-Chip", driver_version="7.1", type="cpu")
     assert rank(clvet, reports)[1] == [("nodes/3.json", "driver")]
     reports[3]["host"]["cpu"] = "Another chip"
     assert rank(clvet, reports)[1] == []
@@ -67,7 +67,7 @@ def test_a_processor_that_another_driver_renames_is_the_same_model(clvet):
 
 def test_one_slow_case_counts_only_if_every_round_is_slow(clvet):
     reports = nodes(20)
-    reports[5]["results"][1] = result("c1", 1.4e6)
+    reports[5]["results"][1] = timed("c1", 1.4e6)
     _, odd, found = rank(clvet, reports)
     assert odd == [("nodes/5.json", "slower")] and "image/c1" in found["odd"][0]["detail"]
     assert rank(clvet, reports, "--threshold", 60)[1] == []
@@ -78,11 +78,11 @@ def test_one_slow_case_counts_only_if_every_round_is_slow(clvet):
 def test_what_is_missing_is_odd(clvet):
     reports = nodes(8)
     for each in reports[1:]:
-        each["devices"].append(device(id="lab/card#2"))
-        each["results"] += [r | {"device": "lab/card#2"} for r in each["results"]]
+        each["devices"].append(device(id="acme/rocket#2"))
+        each["results"] += [r | {"device": "acme/rocket#2"} for r in each["results"]]
     reports[1] = report([], [])
     reports[2]["complete"] = False
-    reports[3]["results"][0] = result("c0", status="skip")
+    reports[3]["results"][0] = timed("c0", status="skip")
     code, odd, _ = rank(clvet, reports)
     assert code == 1 and sorted(odd) == [(f"nodes/{n}.json", "missing") for n in range(4)]
 
@@ -90,7 +90,7 @@ def test_what_is_missing_is_odd(clvet):
 def test_a_failure_on_every_machine_is_not_odd_but_fails(clvet):
     reports = nodes(3)
     for each in reports:
-        each["results"][0] = result("c0", status="wrong")
+        each["results"][0] = timed("c0", status="wrong")
     code, odd, found = rank(clvet, reports)
     assert (code, odd, found["models"][0]["shared_failures"]) == (1, [], 1)
 
@@ -100,3 +100,19 @@ def test_a_damaged_file_is_named_and_the_rest_ranked(clvet):
     code, odd, found = rank(clvet, nodes(3))
     assert (code, odd) == (2, []) and "nodes/cut.json" in found["unreadable"][0]
     assert len(found["models"][0]["devices"]) == 3
+
+
+def test_without_peers_the_verdict_names_the_leader(clvet):
+    slow = device("acme/small", "Small")
+    results = [
+        timed(ns=4e6, device=slow["id"]),
+        timed("b", status="wrong", device=slow["id"]),
+    ]
+    files = (
+        clvet.write("a.json", report(results, [slow])),
+        clvet.write("b.json", report([timed()])),
+    )
+    assert clvet("rank", *files).out.splitlines()[0] == (
+        "RANKED: Rocket comes first of 2, at 4.00× the speed of the next; "
+        "1 of the devices failed some results"
+    )

@@ -27,9 +27,10 @@ Ceilings find_ceilings(const GPtrArray *summaries, const Device *device)
     return ceilings;
 }
 
+/* NAN where the ceiling matters and is not known. */
 static double share_of(double amount, double time_ns, double ceiling)
 {
-    return ceiling > 0 ? amount / time_ns / ceiling : 0;
+    return amount <= 0 ? 0 : ceiling > 0 ? amount / time_ns / ceiling : NAN;
 }
 
 CeilingShare ceiling_share(const Ceilings *ceilings, const CaseSummary *summary)
@@ -40,6 +41,8 @@ CeilingShare ceiling_share(const Ceilings *ceilings, const CaseSummary *summary)
         return (CeilingShare){LIMIT_LAUNCH, 0};
     double memory = share_of(summary->best->bytes, summary->best_ns, ceilings->bytes_per_ns);
     double arithmetic = share_of(summary->best->flops, summary->best_ns, ceilings->flops_per_ns);
+    if (!isfinite(memory + arithmetic))
+        return (CeilingShare){LIMIT_UNKNOWN, 0};
     if (arithmetic > memory)
         return (CeilingShare){LIMIT_ARITHMETIC, arithmetic};
     return (CeilingShare){memory > 0 ? LIMIT_MEMORY : LIMIT_UNKNOWN, memory};

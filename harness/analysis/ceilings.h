@@ -23,5 +23,6 @@ typedef struct {
 } CeilingShare;
 
 Ceilings find_ceilings(const GPtrArray *summaries, const Device *device);
-/* For a case's best configuration. The cases that set the ceilings have no share. */
+/* For a case's best configuration. The cases that set the ceilings have no share, and nor has one
+ * that a ceiling which was not measured might bind. */
 CeilingShare ceiling_share(const Ceilings *ceilings, const CaseSummary *summary);

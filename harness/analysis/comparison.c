@@ -78,8 +78,7 @@ static void add_rows(Comparison *comparison, const Device *old_device, const Dev
     }
 }
 
-/* Of the logarithms of a report's yardstick times. */
-static Moments yardstick(const Report *report)
+Moments report_yardstick(const Report *report)
 {
     g_autoptr(GArray) logs = g_array_new(FALSE, FALSE, sizeof(double));
     const cJSON *time = NULL;
@@ -94,8 +93,8 @@ static Moments yardstick(const Report *report)
 /* How far the host's own speed may have differed between the runs. */
 static double host_drift(const Comparison *comparison)
 {
-    Moments old = yardstick(comparison->old);
-    Moments new = yardstick(comparison->new);
+    Moments old = report_yardstick(comparison->old);
+    Moments new = report_yardstick(comparison->new);
     if (old.count == 0 || new.count == 0)
         return INFINITY;
     return fabs(new.mean - old.mean) +

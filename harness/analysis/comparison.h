@@ -72,3 +72,6 @@ const Result *row_result(const Row *row);
 const Device *row_device(const Row *row);
 bool row_fails_gate(const Row *row);
 bool row_blocks_gate(const Row *row);
+
+/* Of the logarithms of a report's yardstick times. */
+Moments report_yardstick(const Report *report);

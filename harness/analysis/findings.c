@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "analysis/shifts.h"
-#include "analysis/speed.h"
 #include "report/timing.h"
 
 /* A slowdown is undone when what remains of it is within so many standard errors. */
@@ -84,15 +83,15 @@ static void fit_stretch(Stretch *stretch, ShiftContext context)
 {
     guint count = stretch->costs->len;
     g_autofree double *ranges = g_new(double, count);
-    g_autofree double *times = g_new(double, count);
+    g_autofree double *jitters = g_new(double, count);
     g_autofree double *levels = g_new(double, count);
     for (guint i = 0; i < count; i++) {
         const Point *point = series_point(stretch->series, place_of(stretch, i));
         ranges[i] = point->round_range;
-        times[i] = point->time_ns;
+        jitters[i] = point->jitter;
     }
     context.process_luck = median_of(ranges, count);
-    context.threshold = fmax(context.threshold, log1p(LAUNCH_JITTER_NS / median_of(times, count)));
+    context.threshold = fmax(context.threshold, log1p(median_of(jitters, count)));
     stretch->shifts = find_shifts(costs_of(stretch), count, &context, levels);
     for (guint i = 0; i < count; i++)
         series_point(stretch->series, place_of(stretch, i))->level = (float)levels[i];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/pairing.h"
+#include "analysis/speed.h"
 #include "report/report_set.h"
 #include "report/timing.h"
 
@@ -59,7 +60,7 @@ static Sample sample_of(const Report *report, const Result *result)
         Range rounds = result_round_range(result);
         sample.point.cost = (float)(log(1e9) - log(result_throughput(result)));
         sample.point.round_range = (float)log(fmax(rounds.high, 1) / fmax(rounds.low, 1));
-        sample.point.time_ns = (float)fmin(result->time.median_ns, G_MAXFLOAT);
+        sample.point.jitter = (float)(result_jitter_ns(result) / fmax(result->time.median_ns, 1));
     }
     return sample;
 }

@@ -26,7 +26,7 @@ typedef struct {
     float cost;  /* The logarithm of nanoseconds for each unit of work; NAN if it was not timed. */
     float level; /* The same without noise, once its events have been found. */
     float round_range; /* The logarithm of its slowest round over its fastest. */
-    float time_ns;
+    float jitter;      /* The share of its time by which the overhead of launching varies. */
 } Point;
 
 /* The strings are interned. */

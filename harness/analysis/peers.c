@@ -155,7 +155,7 @@ static void add_row_speeds(GPtrArray *cases, const Result **row, guint count)
         if (!row[i] || isnan(costs[i]))
             continue;
         speeds = speeds ? speeds : speeds_for(cases, row[i], count);
-        double best_ns = fmax(result_round_range(row[i]).low - LAUNCH_JITTER_NS, 1);
+        double best_ns = fmax(result_round_range(row[i]).low - result_jitter_ns(row[i]), 1);
         double luck = log(best_ns / row[i]->time.median_ns);
         speeds->slowness[i] += costs[i] - median;
         speeds->least_slowness[i] += costs[i] - median + luck;

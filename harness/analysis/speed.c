@@ -10,6 +10,8 @@
 #define TWO_SPEEDS_RATE 0.002
 /* A process's luck with the scheduler was seen to double its time, but not to treble it. */
 #define BEYOND_PROCESS_LUCK 1.1
+/* From one process to the next even an empty kernel's time moves by nearly this much. */
+#define LAUNCH_JITTER_NS 2e3
 /* From one run to the next, the host's time to submit each further command moves by this much. */
 #define SUBMISSION_JITTER_NS 10e3
 /* Separate runs on an idle machine differ by up to this much, with no sign of it in either. */
@@ -67,10 +69,14 @@ static GArray *paired_changes(const Result *old, const Result *new, Clock clock)
     return changes;
 }
 
+double result_jitter_ns(const Result *result)
+{
+    return LAUNCH_JITTER_NS + SUBMISSION_JITTER_NS * MAX(result->commands - 1, 0);
+}
+
 bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence *evidence)
 {
-    double jitter_ns =
-        LAUNCH_JITTER_NS + (paired ? 0 : SUBMISSION_JITTER_NS * MAX(new->commands - 1, 0));
+    double jitter_ns = paired ? LAUNCH_JITTER_NS : result_jitter_ns(new);
     Clock clock = MAX(old->time.clock, new->time.clock);
     Moments before = log_moments(old, clock);
     Moments after = log_moments(new, clock);

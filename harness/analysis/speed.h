@@ -6,9 +6,6 @@
 #include "analysis/statistics.h"
 #include "report/report.h"
 
-/* From one process to the next even an empty kernel's time moves by nearly this much. */
-#define LAUNCH_JITTER_NS 2e3
-
 typedef enum {
     SPEED_NOT_COMPARED, /* A side has no time. */
     SPEED_DIFFERENT_WORK,
@@ -54,6 +51,9 @@ typedef struct {
     bool worth_a_round;
     double suspicion; /* The change in standard errors. */
 } Speed;
+
+/* How far the overhead of launching moves a result's time between separate runs. */
+double result_jitter_ns(const Result *result);
 
 /* False if the two have no rounds to compare. */
 bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence *evidence);

@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+#include "base/text.h"
+#include "report/timing.h"
+
 /* Where the data leave a step's place open, a change of set-up is the likelier one. */
 #define SET_UP_WEIGHT 1.25
 /* Breaks ties for the place where most findings fit best. */
 #define BEST_FIT_WEIGHT 1.001
+enum { YARDSTICK_ENTRIES = 5 };
 
 /* The events of one track are found together. */
 typedef struct {
@@ -125,6 +129,33 @@ static void add_kernel_change(Event *event)
     }
 }
 
+/* The median time of the host's driver-free work in a few entries, from `entry` on in a direction.
+ */
+static double yardstick_near(const History *history, guint entry, int direction)
+{
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = entry; i < history->entries->len && times->len < YARDSTICK_ENTRIES;
+         i += direction) {
+        Moments yardstick = report_yardstick(history_entry(history, i)->report);
+        if (yardstick.count > 0)
+            g_array_append_vals(times, &(double){exp(yardstick.mean)}, 1);
+    }
+    return median_of_array(times);
+}
+
+/* A host that itself changed speed by half as much is a likelier cause than its driver. */
+static void add_host_speed_change(Event *event, const History *history)
+{
+    double old = yardstick_near(history, event->before, -1);
+    double new = yardstick_near(history, event->entry, 1);
+    double ratio = g_array_index(event->findings, Finding, event->findings->len / 2).ratio;
+    if (old > 0 && new > 0 && log(new / old) / log(ratio) > 0.5) {
+        g_autofree char *before = text_duration(old);
+        g_autofree char *after = text_duration(new);
+        add_set_up_change(event->set_up, "host's yardstick", before, after);
+    }
+}
+
 /* Moves the findings that may have happened at the likeliest entry into a new event. */
 static void take_event(const Gathering *gathering, GArray *findings, FindingKind kind)
 {
@@ -158,6 +189,8 @@ static void take_event(const Gathering *gathering, GArray *findings, FindingKind
     g_array_sort(event.findings, compare_findings);
     event.set_up = set_up_between(gathering, event.before, event.entry);
     add_kernel_change(&event);
+    if (!finding_is_of_status(kind))
+        add_host_speed_change(&event, history);
     gathering->timeline->regressions += event.regression;
     g_ptr_array_add(gathering->timeline->events, g_memdup2(&event, sizeof event));
 }

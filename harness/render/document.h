@@ -9,6 +9,7 @@ typedef enum {
     SECTION_HEADING,
     SECTION_TEXT,   /* One line. */
     SECTION_DETAIL, /* One line that belongs to the text before it. */
+    SECTION_ASIDE,  /* A line that few need. HTML folds a run of them away. */
     SECTION_CODE,   /* Lines to show as they are: a log, a command. */
     SECTION_TABLE,
     SECTION_CHARTS, /* Only HTML draws them, so the figures that matter also stand in tables. */

@@ -32,6 +32,43 @@ static void add_verdict(Document *document, const Fleet *fleet)
                  plural(fleet->reports->len), shared_failures > 0 ? shared : "");
 }
 
+static bool has_failure(const Contender *contender)
+{
+    for (guint i = 0; i < contender->report->results->len; i++) {
+        const Result *result = contender->report->results->pdata[i];
+        if (status_is_failure(result->status) && g_str_equal(result->device, contender->device->id))
+            return true;
+    }
+    return false;
+}
+
+/* Without peers, all that there is to say is who leads. */
+static void add_leader(Document *document, const Ranking *ranking)
+{
+    const Contender *leader = NULL;
+    double next_score = 0;
+    guint failing = 0;
+    for (guint i = 0; i < ranking->contenders->len; i++) {
+        const Contender *contender = &g_array_index(ranking->contenders, Contender, i);
+        next_score = leader ? fmax(next_score, fmin(leader->score, contender->score)) : 0;
+        leader = !leader || contender->score > leader->score ? contender : leader;
+        failing += has_failure(contender);
+    }
+    g_autofree char *warning =
+        failing > 0 ? g_strdup_printf("; %u of the devices failed some results", failing) : NULL;
+    g_autoptr(GString) line = g_string_new("NOT RANKED: no case was timed and passed everywhere");
+    if (leader && ranking->common_cases > 0)
+        g_string_printf(line, "RANKED: %s comes first of %u", leader->label,
+                        ranking->contenders->len);
+    if (leader && next_score > 0) {
+        g_autofree char *ratio = text_ratio(leader->score / next_score);
+        g_string_append_printf(line, ", at %s the speed of the next", ratio);
+    }
+    document_add(document, SECTION_VERDICT,
+                 warning || ranking->common_cases == 0 ? TONE_UNSURE : TONE_PLAIN, "%s%s",
+                 line->str, warning ? warning : "");
+}
+
 static void add_oddities(Document *document, const GArray *oddities)
 {
     if (oddities->len > 0)
@@ -110,6 +147,8 @@ void view_fleet(Document *document, const Fleet *fleet)
         add_verdict(document, fleet);
         add_oddities(document, fleet->oddities);
         add_models(document, fleet->models);
+    } else {
+        add_leader(document, fleet->ranking);
     }
     if (!fleet->has_peers || (fleet->ranking->any_timed && fleet->ranking->contenders->len > 1))
         view_ranking(document, fleet->ranking);

@@ -4,5 +4,5 @@
 #include "analysis/fleet.h"
 #include "render/document.h"
 
-/* The verdict, the odd ones out and the models, where any model has peers; then the ranking. */
+/* The verdict; where any model has peers, the odd ones out and the models; then the ranking. */
 void view_fleet(Document *document, const Fleet *fleet);

@@ -30,9 +30,10 @@ static void add_table(GString *html, const Section *table)
         guint column = i % table->columns;
         const char *tag = i < table->columns ? "th" : "td";
         g_string_append(html, column == 0 ? "<tr>" : "");
-        html_add(html, "<%s class=\"%s%s%s\">", tag, tone_class(cell->tone),
+        html_add(html, "<%s class=\"%s%s%s\" data-title=\"%s\">", tag, tone_class(cell->tone),
                  table->numeric >> column & 1 ? " number" : "",
-                 g_utf8_strlen(cell->text, -1) > LONGEST_UNBROKEN_CELL ? " long" : "");
+                 g_utf8_strlen(cell->text, -1) > LONGEST_UNBROKEN_CELL ? " long" : "",
+                 g_array_index(table->cells, Cell, column).text);
         if (cell->gauge > 0)
             draw_gauge(html, cell->gauge, 0);
         html_add(html, "%s</%s>", cell->text, tag);
@@ -83,6 +84,7 @@ static void add_section(GString *html, const Section *section)
         break;
     case SECTION_TEXT:
     case SECTION_DETAIL:
+    case SECTION_ASIDE:
         html_add(html, "<p class=\"%s%s\">%s</p>\n", tone,
                  section->kind == SECTION_DETAIL ? " detail" : "", text);
         break;
@@ -98,6 +100,12 @@ static void add_section(GString *html, const Section *section)
     }
 }
 
+static bool is_aside(const Document *document, guint index)
+{
+    return index < document->sections->len &&
+           ((const Section *)document->sections->pdata[index])->kind == SECTION_ASIDE;
+}
+
 char *document_to_html(const Document *document)
 {
     const Section *first = document->sections->pdata[0];
@@ -111,8 +119,13 @@ char *document_to_html(const Document *document)
              first->line.text);
     g_string_append_printf(html, "<style>\n%s</style>\n</head>\n<body>\n",
                            embedded_text("harness/render/page.css"));
-    for (guint i = 0; i < document->sections->len; i++)
+    for (guint i = 0; i < document->sections->len; i++) {
+        if (is_aside(document, i) && !is_aside(document, i - 1))
+            g_string_append(html, "<details><summary>Ties and other notes</summary>\n");
         add_section(html, document->sections->pdata[i]);
+        if (is_aside(document, i) && !is_aside(document, i + 1))
+            g_string_append(html, "</details>\n");
+    }
     g_string_append(html, "<footer>Made by clvet</footer>\n</body>\n</html>\n");
     return g_string_free(html, FALSE);
 }

@@ -108,7 +108,7 @@ static void add_ties(Document *document, const CaseSummary *summary)
     if (ties->len > MOST_TIES_NAMED)
         g_string_append_printf(names, " and %u more", ties->len - MOST_TIES_NAMED);
     if (ties->len > 0)
-        document_add(document, SECTION_TEXT, TONE_PLAIN, "Tied with the best of %s/%s: %s",
+        document_add(document, SECTION_ASIDE, TONE_PLAIN, "Tied with the best of %s/%s: %s",
                      summary->workload, summary->case_name, names->str);
 }
 
@@ -195,11 +195,10 @@ static void add_lifted_results(Document *document, const Report *report, const D
             worst = result;
     }
     if (worst)
-        document_add(
-            document, SECTION_TEXT, TONE_PLAIN,
-            "Build options lift the accuracy guarantee of %d results, which are not ranked. "
-            "The largest error beyond the usual bound is %.3g, in %s.",
-            count, worst->check.worst_error, worst->id);
+        document_add(document, SECTION_TEXT, TONE_PLAIN,
+                     "Build options lift the accuracy guarantee of %d result%s, never ranked. "
+                     "The largest error beyond the usual bound is %.3g, in %s.",
+                     count, plural(count), worst->check.worst_error, worst->id);
 }
 
 static void add_device(Document *document, const Report *report, const GPtrArray *summaries,

@@ -153,6 +153,11 @@ static void add_chart(Section *section, const CaseSummary *summary, const Axis *
     }
 }
 
+static int compare_lengths(const void *left, const void *right)
+{
+    return (int)(*(const Chart *const *)right)->places - (int)(*(const Chart *const *)left)->places;
+}
+
 void view_sweeps(Document *document, const GPtrArray *summaries, const Device *device)
 {
     for (size_t axis = 0; axis < G_N_ELEMENTS(axes); axis++) {
@@ -162,5 +167,6 @@ void view_sweeps(Document *document, const GPtrArray *summaries, const Device *d
             if (summary->device == device && summary->best)
                 add_chart(section, summary, &axes[axis], &axes[1 - axis]);
         }
+        g_ptr_array_sort(section->charts, compare_lengths);
     }
 }

@@ -71,9 +71,9 @@ char *document_to_text(const Document *document, bool colour)
         } else if (section->kind == SECTION_CODE) {
             append_code(out, section);
         } else if (section->kind != SECTION_CHARTS) {
-            g_string_append(out, title                           ? (i > 0 ? "\n" : "")
-                                 : section->kind == SECTION_TEXT ? "  "
-                                                                 : "    ");
+            g_string_append(out, title                             ? (i > 0 ? "\n" : "")
+                                 : section->kind != SECTION_DETAIL ? "  "
+                                                                   : "    ");
             append_cell(out, &section->line, title, colour);
             end_line(out);
         }

@@ -9,13 +9,13 @@
 
 enum { MOST_EVENTS = 20, MOST_CASES = 30, MOST_UPDATES = 20 };
 
-static char *entry_time(const Entry *entry, const char *format)
+char *entry_time(const Entry *entry, const char *format)
 {
     g_autoptr(GDateTime) utc = g_date_time_to_utc(entry->started);
     return g_date_time_format(utc ? utc : entry->started, format);
 }
 
-char *entry_date(const Entry *entry)
+static char *entry_date(const Entry *entry)
 {
     return entry_time(entry, "%F");
 }

@@ -17,4 +17,5 @@ char *event_time(const History *history, const Event *event);
 char *finding_change(const Finding *finding);
 /* "driver 3.1 → 7.1; host a → b", or "". */
 char *set_up_line(const GPtrArray *changes);
-char *entry_date(const Entry *entry);
+/* When it started, in UTC, by a format of g_date_time_format(). */
+char *entry_time(const Entry *entry, const char *format);

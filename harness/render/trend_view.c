@@ -108,9 +108,12 @@ static void add_trend_chart(Section *section, const Timeline *timeline, const Tr
             levels[point->entry] = rate_of(point->level);
         }
     }
+    GTimeSpan span = g_date_time_difference(history_newest(history)->started,
+                                            history_entry(history, 0)->started);
     for (guint half = 0; half <= 2; half++) {
         guint place = half * (chart->places - 1) / 2;
-        g_autofree char *date = entry_date(history_entry(history, place));
+        g_autofree char *date =
+            entry_time(history_entry(history, place), span < G_TIME_SPAN_DAY ? "%R" : "%F");
         ticks_add(chart->ticks, place, date);
     }
     for (guint i = 0; i < timeline->updates->len; i++) {
@@ -156,16 +159,42 @@ static GPtrArray *fastest_series(const Track *track)
     return fastest;
 }
 
+static int compare_changed_first(const void *left, const void *right, void *leading)
+{
+    return g_hash_table_contains(leading, (*(const Series *const *)right)->case_name) -
+           g_hash_table_contains(leading, (*(const Series *const *)left)->case_name);
+}
+
+static void add_other_inputs(Document *document, const Track *track)
+{
+    guint count = 0;
+    for (guint i = 0; i < track->series->len; i++) {
+        const Series *series = track->series->pdata[i];
+        const Point *newest = newest_timed(series);
+        bool other = false;
+        for (const Point *point = series_point(series, 0); point < newest; point++)
+            other |= !isnan(point->cost) && !is_shown(point, newest);
+        count += other;
+    }
+    if (count > 0)
+        document_add(document, SECTION_TEXT, TONE_UNSURE,
+                     "The parameters or input of %u result%s changed. Times are compared only for "
+                     "one input, and shown only for the newest.",
+                     count, plural(count));
+}
+
 void view_trends(Document *document, const Timeline *timeline, const Track *track)
 {
     g_autoptr(GPtrArray) fastest = fastest_series(track);
     if (fastest->len == 0)
         return;
     g_autoptr(GHashTable) leading = leading_findings(timeline, track);
+    g_ptr_array_sort_with_data(fastest, compare_changed_first, leading);
     g_autofree char *title = device_title(track_device(track));
     document_add(document, SECTION_HEADING, TONE_PLAIN, "%s", title);
     document_add(document, SECTION_TEXT, TONE_PLAIN,
-                 "For each case, the result that changed, or else the fastest.");
+                 "For each case, the result that changed most, or else the fastest.");
+    add_other_inputs(document, track);
     Section *charts = document_add_charts(document, "Throughput over time",
                                           "The thin line is measured, and the thick one is its "
                                           "level. A dashed rule marks an update.");

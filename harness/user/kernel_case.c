@@ -295,11 +295,11 @@ static bool outline_variants(const KernelCase *kernel, Outline *outline, GError 
     return true;
 }
 
+/* Without the source, which the job's fingerprint has: a history follows a kernel through edits. */
 static uint64_t hash_case(const KernelCase *kernel, const cJSON *object)
 {
     g_autofree char *text = json_print_lines(object);
-    uint64_t hash = XXH3_64bits_withSeed(text, strlen(text),
-                                         XXH3_64bits(kernel->source->str, kernel->source->len));
+    uint64_t hash = XXH3_64bits(text, strlen(text));
     for (guint i = 0; i < kernel->buffers->len; i++) {
         const UserBuffer *buffer = kernel->buffers->pdata[i];
         const uint64_t files[] = {buffer->given ? blob_hash(buffer->given) : 0,

@@ -67,7 +67,7 @@ static inline bool try_report(const void *data, size_t size)
     g_assert(again && again->results->len == report->results->len);
 
     g_autoptr(Document) document = document_new();
-    view_report(document, report, "report", G_MAXUINT);
+    view_whole_report(document, report, "report");
     g_autoptr(GPtrArray) both = g_ptr_array_new();
     g_ptr_array_add(both, report);
     g_ptr_array_add(both, again);
@@ -80,6 +80,7 @@ static inline bool try_report(const void *data, size_t size)
     check_printable(document_to_text(document, false));
     check_printable(document_to_markdown(document));
     check_printable(document_to_html(document));
+    check_printable(report_to_bencher(report));
     check_printable(report_to_junit(report));
     check_printable(report_to_csv(report));
     return true;
