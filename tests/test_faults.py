@@ -148,7 +148,7 @@ def test_a_killed_run_leaves_a_valid_report_and_no_worker(clvet, number):
     process = clvet.start(
         "run",
         suite(clvet, work_groups=[8, 16]),
-        "-oreport.json",
+        "--output=report.json",
         fault=fault,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )

@@ -117,6 +117,13 @@ def test_threads_wait_for_each_others_queues(clvet):
 
 
 def test_a_probe_that_fails_only_in_company_keeps_it(clvet):
+    fault = {"kind": "edit", "pattern": r"(?s)r = exp\(x\);(?=.*log\(x)", "to": "r = 1;"}
+    [id] = probe(clvet, "math/exp-float,math/log-float", "--work-groups", "7", fault=fault).failures
+    reproducer = Reproducer(clvet, id, fault=fault)
+    assert "only among the other probes" in reproducer.text and "log(x)" in reproducer.text
+
+
+def test_company_is_kept_on_the_reports_word_without_the_device(clvet):
     probe(clvet, "memory/fill-4,memory/fill-8", "--memory", "copy")
 
     def fail_elsewhere(report):
