@@ -82,16 +82,11 @@ static double outlier_share(const GPtrArray *stretches)
 static void fit_stretch(Stretch *stretch, ShiftContext context)
 {
     guint count = stretch->costs->len;
-    g_autofree double *ranges = g_new(double, count);
-    g_autofree double *jitters = g_new(double, count);
+    g_autofree double *luck = g_new(double, count);
     g_autofree double *levels = g_new(double, count);
-    for (guint i = 0; i < count; i++) {
-        const Point *point = series_point(stretch->series, place_of(stretch, i));
-        ranges[i] = point->round_range;
-        jitters[i] = point->jitter;
-    }
-    context.process_luck = median_of(ranges, count);
-    context.threshold = fmax(context.threshold, log1p(median_of(jitters, count)));
+    for (guint i = 0; i < count; i++)
+        luck[i] = series_point(stretch->series, place_of(stretch, i))->luck;
+    context.process_luck = median_of(luck, count);
     stretch->shifts = find_shifts(costs_of(stretch), count, &context, levels);
     for (guint i = 0; i < count; i++)
         series_point(stretch->series, place_of(stretch, i))->level = (float)levels[i];

@@ -59,8 +59,8 @@ static Sample sample_of(const Report *report, const Result *result)
     if (isnormal(result_throughput(result))) {
         Range rounds = result_round_range(result);
         sample.point.cost = (float)(log(1e9) - log(result_throughput(result)));
-        sample.point.round_range = (float)log(fmax(rounds.high, 1) / fmax(rounds.low, 1));
-        sample.point.jitter = (float)(result_jitter_ns(result) / fmax(result->time.median_ns, 1));
+        double jitter = result_jitter_ns(result) / fmax(result->time.median_ns, 1);
+        sample.point.luck = (float)log(fmax(rounds.high / fmax(rounds.low, 1), 1 + jitter));
     }
     return sample;
 }

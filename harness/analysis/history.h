@@ -25,8 +25,9 @@ typedef struct {
     GQuark input;
     float cost;  /* The logarithm of nanoseconds for each unit of work; NAN if it was not timed. */
     float level; /* The same without noise, once its events have been found. */
-    float round_range; /* The logarithm of its slowest round over its fastest. */
-    float jitter;      /* The share of its time by which the overhead of launching varies. */
+    /* The logarithm of how far luck may move its time: by the spread of its rounds, or by the
+     * overhead of launching. */
+    float luck;
 } Point;
 
 /* The strings are interned. */

@@ -49,8 +49,8 @@ void document_add(Document *document, SectionKind kind, Tone tone, const char *f
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add_section(document, kind)->line =
-        (Cell){kind == SECTION_CODE ? text_printable(text) : text_one_line(text), tone, 0};
+    add_section(document, kind)->line = (Cell){
+        .text = kind == SECTION_CODE ? text_printable(text) : text_one_line(text), .tone = tone};
 }
 
 Section *document_add_table(Document *document, const char *titles)
@@ -73,7 +73,7 @@ void table_add(Section *table, Tone tone, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    Cell cell = {text_one_line(text), tone, 0};
+    Cell cell = {.text = text_one_line(text), .tone = tone};
     g_array_append_val(table->cells, cell);
 }
 
@@ -83,9 +83,11 @@ void table_take(Section *table, char *text)
     g_free(text);
 }
 
-void table_set_gauge(Section *table, double share)
+void table_set_gauge(Section *table, double share, guint hue)
 {
-    g_array_index(table->cells, Cell, table->cells->len - 1).gauge = share;
+    Cell *cell = &g_array_index(table->cells, Cell, table->cells->len - 1);
+    cell->gauge = share;
+    cell->hue = hue;
 }
 
 Section *document_add_charts(Document *document, const char *heading, const char *caption)

@@ -20,6 +20,7 @@ typedef struct {
     char *text;
     Tone tone;
     double gauge; /* If positive, a share of 1 that HTML also draws as a bar. */
+    guint hue;    /* The gauge's, as for a Bar. */
 } Cell;
 
 typedef struct {
@@ -50,7 +51,7 @@ void table_add(Section *table, Tone tone, const char *format, ...) G_GNUC_PRINTF
 void table_take(Section *table, char *text);
 
 /* Gives the last cell a gauge. */
-void table_set_gauge(Section *table, double share);
+void table_set_gauge(Section *table, double share, guint hue);
 
 /* A place for charts, as in chart_new(section->charts, ...). */
 Section *document_add_charts(Document *document, const char *heading, const char *caption);

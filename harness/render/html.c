@@ -35,7 +35,7 @@ static void add_table(GString *html, const Section *table)
                  g_utf8_strlen(cell->text, -1) > LONGEST_UNBROKEN_CELL ? " long" : "",
                  g_array_index(table->cells, Cell, column).text);
         if (cell->gauge > 0)
-            draw_gauge(html, cell->gauge, 0);
+            draw_gauge(html, cell->gauge, cell->hue);
         html_add(html, "%s</%s>", cell->text, tag);
         g_string_append(html, column + 1 == table->columns ? "</tr>\n" : "");
     }

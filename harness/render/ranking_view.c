@@ -47,7 +47,7 @@ static void add_scores(Document *document, const Ranking *ranking)
         table_add(table, TONE_PLAIN, "%s", contender->device->platform);
         table_add(table, TONE_PLAIN, "%s", contender->device->driver_version);
         table_add(table, TONE_PLAIN, "%#.3g", contender->score);
-        table_set_gauge(table, contender->score);
+        table_set_gauge(table, contender->score, g_array_index(order, guint, i));
     }
 }
 

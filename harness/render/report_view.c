@@ -123,7 +123,7 @@ static void add_ceiling_cell(Section *table, CeilingShare ceiling)
                   ceiling.limit == LIMIT_ARITHMETIC ? "arithmetic"
                   : ceiling.share > 1               ? "memory (cached)"
                                                     : "memory");
-    table_set_gauge(table, ceiling.share);
+    table_set_gauge(table, ceiling.share, 0);
 }
 
 static void add_case_table(Document *document, const GPtrArray *summaries, const Device *device)
