@@ -38,7 +38,8 @@ tests_layer_faults_so_CFLAGS = $(AM_CFLAGS) -fPIC
 tests_layer_faults_so_LDFLAGS = $(AM_LDFLAGS) -shared
 tests_layer_faults_so_LDADD = $(BASE_LIBS) -lm
 
-check-local: $(check_PROGRAMS)
+test-programs: $(check_PROGRAMS)
+check-local: test-programs
 	CLVET_BUILD=$(abs_builddir) $(PYTHON) -B -m pytest -q -p no:cacheprovider $(PYTEST_FLAGS) \
 		$(srcdir)/tests
 
@@ -55,7 +56,7 @@ build/fuzz/%.fuzzer: tests/fuzz/target.c build/fuzz/libclvet.a $(wildcard $(srcd
 	$(AM_V_CCLD)$(fuzz_compile) -fsanitize=fuzzer -DTRY_READER=try_$* $(AM_LDFLAGS) -o $@ \
 		$(filter-out %.h,$^) $(BASE_LIBS) $(READERS_LIBS) -lm
 
-.PHONY: bundle print-lint-flags
+.PHONY: test-programs bundle print-lint-flags
 bundle: $(bin_PROGRAMS)
 	$(srcdir)/scripts/bundle $(distdir)-$$(uname -m) $(bin_PROGRAMS)
 

@@ -4,9 +4,8 @@
 build_packages='gcc make autoconf automake pkg-config libc6-dev libglib2.0-dev libcjson-dev
 libxxhash-dev libassimp-dev libstb-dev libopenexr-dev ocl-icd-opencl-dev pocl-opencl-icd'
 # shellcheck disable=SC2034
-test_packages='python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy python3-pil
-patchelf oclgrind etc1tool
-python3-junitparser cmark-gfm chromium-headless-shell slurmctld slurmd slurm-client munge'
+test_packages='python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy
+python3-pil python3-junitparser patchelf oclgrind etc1tool cmark-gfm'
 
 # install_packages PACKAGE...: installs those that are missing, or says what to install.
 install_packages() {
@@ -39,6 +38,6 @@ build() (
     echo "Building clvet" >&2
     ./autogen.sh
     # shellcheck disable=SC2086
-    [ -f Makefile ] || ./configure --quiet ${CONFIGURE_FLAGS-}
+    [ -f Makefile ] && [ -z "${CONFIGURE_FLAGS-}" ] || ./configure --quiet ${CONFIGURE_FLAGS-}
     make -s -j"$(nproc)" >/dev/null
 )

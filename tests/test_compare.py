@@ -100,6 +100,22 @@ def test_a_brief_launch_has_a_higher_threshold(clvet, old_ns, new_ns, code):
     assert outcome.report["results"][0]["threshold_percent"] == pytest.approx(25, rel=0.01)
 
 
+@pytest.mark.parametrize("delay_ns, code", [(10e3, 0), (250e3, 1)])
+def test_slow_submission_shows_on_the_hosts_clock(clvet, delay_ns, code):
+    old, new = (report([result(rounds=steady(60e3))]) for _ in range(2))
+    for each in new["results"][0]["time"]["rounds"]:
+        each["host_ns"][0] += delay_ns
+    outcome = compare(clvet, old, new)
+    assert (outcome.code, "by the host's clock" in outcome.out) == (code, code == 1)
+
+
+@pytest.mark.parametrize("work, ns, speed", [(2000, 2e6, "same"), (500, 1e6, "slower")])
+def test_work_sized_to_the_device_is_compared_by_rate(clvet, work, ns, speed):
+    new = report([result(rounds=steady(ns), work=work)])
+    outcome = compare(clvet, report([result(rounds=steady(1e6))]), new)
+    assert outcome.report["results"][0]["speed"] == speed
+
+
 def test_different_work_is_never_compared(clvet):
     new = report([result(rounds=steady(9e6), fingerprint="2")])
     outcome = compare(clvet, report([result(rounds=steady(1e6))]), new)
@@ -131,6 +147,35 @@ def on(*devices):
 def test_a_renamed_device_is_matched(clvet):
     outcome = compare(clvet, on(device()), on(device("acme/rocket-ii", "Rocket II")))
     assert outcome.code == 0 and "Rocket II" in outcome.out
+
+
+@pytest.mark.parametrize("name, slot", [("Rocket", {}), ("Other", {"pci_address": "0000:01:00.0"})])
+def test_a_renamed_platform_keeps_its_device(clvet, name, slot):
+    new = device("apex/rocket", name, platform="Apex", **slot)
+    assert compare(clvet, on(device(**slot)), on(new)).code == 0
+
+
+def test_a_failure_that_the_old_run_never_tried_is_no_regression(clvet):
+    new = on(device(), device("x/y", "Y", platform="X"))
+    new["results"][1] |= {"status": "wrong"}
+    outcome = compare(clvet, on(device()), new)
+    assert outcome.code == 0 and "1 failing, untried before" in outcome.out
+    cut = report([result("z")], complete=False)
+    assert compare(clvet, cut, report([result("z"), result(status="wrong")])).code == 3
+
+
+def test_a_device_that_was_given_up_never_passes(clvet):
+    both = report([result("z"), result(status="timeout")], [device(given_up=True)])
+    outcome = compare(clvet, both, both)
+    assert outcome.code == 3 and "hung too often" in outcome.out
+
+
+def test_a_chosen_device_that_skipped_everything_is_not_tested(clvet):
+    run = on(device(), device("x/y", "Y"))
+    run["results"][1] |= {"status": "skip"}
+    assert clvet("render", clvet.write("a.json", run)).out.startswith("PASS")
+    run["suite"]["options"] = {"devices": ["gpu"]}
+    assert clvet("render", clvet.write("a.json", run)).out.startswith("NOT TESTED")
 
 
 def test_ambiguous_devices_are_paired_by_the_user(clvet):

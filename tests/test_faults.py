@@ -80,6 +80,19 @@ def test_one_bad_round_fails_the_result(clvet):
     assert "1 of 3 attempts" in outcome.out
 
 
+def test_an_overrun_in_a_timed_launch_is_caught(clvet):
+    fault = {"kind": "corrupt", "arg": 1, "offset": -8, "after": 1}
+    outcome = clvet.run(suite(clvet), fault=fault | {"once": str(clvet.directory / "struck")})
+    assert outcome.code == 1 and "overrun" in outcome.results[PLAIN]["message"]
+
+
+def test_one_hang_among_several_probes_is_kept(clvet):
+    probes = ["conformance", "--only", "argument/vectors-*int", "--work-groups", 1]
+    fault = {"kind": "hang", "once": str(clvet.directory / "struck")}
+    outcome = clvet.run(*probes, "--driver", OCLGRIND, "--timeout", 10, fault=fault)
+    assert [r["status"] for r in outcome.results.values()] == ["timeout"] * 2
+
+
 def test_a_failed_build_shows_its_log(clvet):
     outcome = clvet.run(suite(clvet), fault={"kind": "edit", "prelude": "#error planted"})
     result = outcome.results[PLAIN]
@@ -103,6 +116,7 @@ def test_repeated_hangs_end_the_devices_run(clvet):
     outcome = clvet.run(file, "--timeout", 0.5, fault={"kind": "hang"})
     assert [r["status"] for r in outcome.results.values()] == ["timeout"] * 3 + ["error"] * 2
     assert "given up after it hung 3 times" in outcome.out
+    assert outcome.report["devices"][0]["given_up"]
 
 
 def test_a_crash_in_enumeration_costs_that_driver_alone(clvet):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -14,6 +15,8 @@ RUN = ["--", "--driver", POCL, "--only", "peak/latency", "--rounds", "1"]
 
 @pytest.fixture(scope="module")
 def slurm(tmp_path_factory):
+    if not shutil.which("sbatch"):
+        pytest.skip("Slurm is not installed")
     cluster = Slurm(tmp_path_factory.mktemp("slurm"))
     if not cluster.address.startswith("127."):
         pytest.skip("this machine's name is not a loopback address, so Slurm would be reachable")

@@ -5,6 +5,7 @@ import html.parser
 import io
 import json
 import re
+import shutil
 import subprocess
 import xml.etree.ElementTree as xml
 
@@ -76,6 +77,7 @@ class Page(html.parser.HTMLParser):
         self.text += data
 
 
+@pytest.mark.skipif(not shutil.which("chromium-headless-shell"), reason="Chromium is not installed")
 def test_pages_in_chromium(clvet, render):
     """One browser loads each kind of page, and tells what it made of it on a narrow screen."""
     for view in VIEWS:

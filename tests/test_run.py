@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 import jsonschema
@@ -77,6 +78,17 @@ def test_devices_names_a_driver_that_cannot_be_loaded(clvet):
     validate(failed.report)
     assert failed.code == 1 and "gone.icd failed" in failed.out.splitlines()[0]
     assert clvet.run(*TINY, "--device", "cpu", env=env).code == 0
+    named = ["--driver", POCL, "--driver", "vendors/gone.icd", "--work-groups", 65536]
+    assert clvet.run(*TINY, *named, "--device", "cpu").code == 1
+
+
+def test_a_worker_that_cannot_start_is_no_drivers_fault(clvet):
+    shutil.copy(BUILD / "clvet", clvet.directory)
+    worker = clvet.directory / clvet.write("clvet-worker", "#!/bin/sh\necho no loader; exit 127\n")
+    worker.chmod(0o755)
+    command = [clvet.directory / "clvet", "devices", "--driver", POCL]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 2 and "cannot start" in done.stderr and "no loader" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -103,6 +115,7 @@ def test_no_device_is_not_a_pass(clvet, options, fault, words):
         (["run", "--work-groups", "8y8"], "--work-groups"),
         (["run", "--seed", "-1"], "--seed"),
         (["run", "--timeout", "0"], "--timeout"),
+        (["run", "--device", ""], "--device"),
         (["run", "--colour"], "--help"),
         (["run", "--mesh", "none.obj"], "none.obj"),
         (["run", "--image", "none.png"], "none.png"),

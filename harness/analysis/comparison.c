@@ -6,9 +6,15 @@
 #include "analysis/pairing.h"
 #include "report/timing.h"
 
-const char *const change_names[] = {"newly failing", "worse", "missing",
-                                    "still failing", "fixed", "no longer offered",
-                                    "unchanged",     NULL};
+const char *const change_names[] = {"newly failing",
+                                    "worse",
+                                    "missing",
+                                    "still failing",
+                                    "failing, untried before",
+                                    "fixed",
+                                    "no longer offered",
+                                    "unchanged",
+                                    NULL};
 const char *const gate_verdict_names[] = {"pass", "fail", "untested", "undecided", NULL};
 
 const Result *row_result(const Row *row)
@@ -31,12 +37,15 @@ bool row_blocks_gate(const Row *row)
     return row->speed.blocks || row->speed.verdict == SPEED_DIFFERENT_WORK;
 }
 
-static Change classify(const Result *old, const Result *new, bool new_is_complete)
+static Change classify(const Comparison *comparison, const Row *row)
 {
-    Status before = old ? old->status : STATUS_SKIP;
+    const Result *new = row->new;
+    Status before = row->old ? row->old->status : STATUS_SKIP;
     if (!new)
-        return before != STATUS_SKIP && new_is_complete ? CHANGE_MISSING : CHANGE_NONE;
+        return before != STATUS_SKIP && comparison->new->complete ? CHANGE_MISSING : CHANGE_NONE;
     if (status_is_failure(new->status)) {
+        if (!row->old && (!row->old_device || !comparison->old->complete))
+            return CHANGE_UNTRIED_BEFORE;
         if (!status_is_failure(before))
             return CHANGE_NEWLY_FAILING;
         return new->status > before ? CHANGE_WORSE : CHANGE_STILL_FAILING;
@@ -112,7 +121,8 @@ static int gather_evidence(Comparison *comparison, Evidence *evidence)
             continue;
         if (g_strcmp0(row->old->fingerprint, row->new->fingerprint) != 0) {
             row->speed.verdict = SPEED_DIFFERENT_WORK;
-        } else if (speed_evidence(row->old, row->new, comparison->paired, &evidence[i])) {
+        } else if (speed_evidence(row->old, row->new, comparison->paired,
+                                  comparison->threshold_percent / 100, &evidence[i])) {
             row->speed.verdict = SPEED_INCONCLUSIVE;
             count++;
         }
@@ -162,6 +172,8 @@ static void compare_speeds(Comparison *comparison)
         context.host_drift = on_host ? drift : 0;
         row->speed = speed_decide(&evidence[i], &context);
         comparison->brief += is_brief(comparison, &evidence[i]);
+        comparison->highest_threshold_percent =
+            fmax(comparison->highest_threshold_percent, 100 * row->speed.threshold);
     }
 }
 
@@ -186,7 +198,7 @@ static void reach_verdict(Comparison *comparison)
     bool new_has_results = false;
     for (guint i = 0; i < comparison->rows->len; i++) {
         Row *row = &g_array_index(comparison->rows, Row, i);
-        row->change = classify(row->old, row->new, comparison->new->complete);
+        row->change = classify(comparison, row);
         comparison->changes[row->change]++;
         comparison->speeds[row->speed.verdict]++;
         comparison->blocking += row_blocks_gate(row);
@@ -201,7 +213,8 @@ static void reach_verdict(Comparison *comparison)
     /* Where only the new side ran, or each ran other things, nothing has got worse. */
     if (worse && (related || !new_has_results))
         comparison->verdict = GATE_FAIL;
-    else if (!comparison->passed_both || !comparison->old->complete || !comparison->new->complete)
+    else if (!comparison->passed_both || !report_is_whole(comparison->old) ||
+             !report_is_whole(comparison->new))
         comparison->verdict = GATE_UNTESTED;
     else if (comparison->blocking > 0)
         comparison->verdict = GATE_UNDECIDED;
@@ -253,8 +266,10 @@ void comparison_free(Comparison *comparison)
 
 static int compare_suspicions(const void *left, const void *right)
 {
-    return compare_doubles(&(*(const Row *const *)right)->speed.suspicion,
-                           &(*(const Row *const *)left)->speed.suspicion);
+    const Speed *a = &(*(const Row *const *)left)->speed;
+    const Speed *b = &(*(const Row *const *)right)->speed;
+    return a->blocks != b->blocks ? b->blocks - a->blocks
+                                  : compare_doubles(&b->suspicion, &a->suspicion);
 }
 
 GPtrArray *comparison_speed_suspects(const Comparison *comparison)

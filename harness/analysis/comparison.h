@@ -11,6 +11,7 @@ typedef enum {
     CHANGE_WORSE,   /* It failed before, but now more gravely. */
     CHANGE_MISSING, /* It vanished, or a pass became a skip. */
     CHANGE_STILL_FAILING,
+    CHANGE_UNTRIED_BEFORE, /* It fails, but the old run lacks its device, or was cut short. */
     CHANGE_FIXED,
     CHANGE_WITHDRAWN, /* A failure became a skip. */
     CHANGE_NONE,
@@ -48,7 +49,8 @@ typedef struct {
     int changes[CHANGE_COUNT];
     int speeds[SPEED_COUNT];
     int passed_both;
-    int brief;    /* The rows whose launches are so short that their threshold is higher. */
+    int brief; /* The rows whose launches are so short that their threshold is higher. */
+    double highest_threshold_percent;
     int blocking; /* The rows that leave a slowdown possible. */
 } Comparison;
 

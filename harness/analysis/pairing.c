@@ -34,10 +34,19 @@ static bool same_name(const Device *old, const Device *new)
     return same_kind(old, new) && strcmp(old->name, new->name) == 0;
 }
 
+static bool same_slot_anywhere(const Device *old, const Device *new)
+{
+    return old->pci_address && g_strcmp0(old->pci_address, new->pci_address) == 0;
+}
+
 static bool same_slot(const Device *old, const Device *new)
 {
-    return same_kind(old, new) && old->pci_address &&
-           g_strcmp0(old->pci_address, new->pci_address) == 0;
+    return same_kind(old, new) && same_slot_anywhere(old, new);
+}
+
+static bool same_name_anywhere(const Device *old, const Device *new)
+{
+    return same_type(old, new) && strcmp(old->name, new->name) == 0;
 }
 
 static bool same_name_and_driver(const Device *old, const Device *new)
@@ -127,8 +136,10 @@ static bool check_none_alike(const Pairing *pairing, Likeness *alike, GError **e
 
 GPtrArray *pair_devices(const Report *old, const Report *new, PairingHints hints, GError **error)
 {
-    static Likeness *const surest_first[] = {same_slot, same_name_and_driver, same_name,
-                                             same_name_and_id, same_kind};
+    /* The last two are for a platform that was renamed. */
+    static Likeness *const surest_first[] = {
+        same_slot, same_name_and_driver, same_name,         same_name_and_id,
+        same_kind, same_slot_anywhere,   same_name_anywhere};
     g_autoptr(GPtrArray) old_devices = g_ptr_array_new();
     g_autoptr(GPtrArray) new_devices = g_ptr_array_new();
     g_autoptr(GHashTable) partners = g_hash_table_new(NULL, NULL);

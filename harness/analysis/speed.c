@@ -14,6 +14,8 @@
 #define LAUNCH_JITTER_NS 2e3
 /* From one run to the next, the host's time to submit each further command moves by this much. */
 #define SUBMISSION_JITTER_NS 10e3
+/* The host's clock also holds the wait for threads to wake, which varies by this much a command. */
+#define WAKING_JITTER_NS 25e3
 /* Separate runs on an idle machine differ by up to this much, with no sign of it in either. */
 #define UNSEEN_DRIFT 0.01
 /* A result may feel a change in the host's speed this many times as much as the yardstick. */
@@ -74,25 +76,41 @@ double result_jitter_ns(const Result *result)
     return LAUNCH_JITTER_NS + SUBMISSION_JITTER_NS * MAX(result->commands - 1, 0);
 }
 
-bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence *evidence)
+static Evidence evidence_by(Clock clock, const Result *old, const Result *new, bool paired,
+                            double least_jitter_ns)
 {
-    double jitter_ns = paired ? LAUNCH_JITTER_NS : result_jitter_ns(new);
-    Clock clock = MAX(old->time.clock, new->time.clock);
+    double jitter_ns =
+        least_jitter_ns + (paired ? 0 : SUBMISSION_JITTER_NS * MAX(new->commands - 1, 0));
     Moments before = log_moments(old, clock);
     Moments after = log_moments(new, clock);
-    *evidence = (Evidence){.change = after.mean - before.mean,
-                           .variance = pooled_variance(before, after),
-                           .old_rounds = (int)old->rounds->len,
-                           .new_rounds = (int)new->rounds->len,
-                           .jitter = jitter_ns / exp(fmin(before.mean, after.mean)),
-                           .clock = clock};
+    Evidence evidence = {.change = after.mean - before.mean,
+                         .variance = pooled_variance(before, after),
+                         .old_rounds = (int)old->rounds->len,
+                         .new_rounds = (int)new->rounds->len,
+                         .jitter = jitter_ns / exp(fmin(before.mean, after.mean)),
+                         .clock = clock};
     if (paired) {
         g_autoptr(GArray) changes = paired_changes(old, new, clock);
         Moments moments = trimmed_moments(changes);
-        evidence->change = moments.mean;
-        evidence->variance = moments.variance;
-        evidence->old_rounds = evidence->new_rounds = (int)changes->len;
+        evidence.change = moments.mean;
+        evidence.variance = moments.variance;
+        evidence.old_rounds = evidence.new_rounds = (int)changes->len;
     }
+    /* Some cases size their work to the device. */
+    evidence.change -= log(new->work / old->work);
+    return evidence;
+}
+
+bool speed_evidence(const Result *old, const Result *new, bool paired, double threshold,
+                    Evidence *evidence)
+{
+    *evidence =
+        evidence_by(MAX(old->time.clock, new->time.clock), old, new, paired, LAUNCH_JITTER_NS);
+    /* A driver that has become slow to submit or to wake shows nothing on the device's clock. */
+    Evidence host =
+        evidence_by(CLOCK_HOST, old, new, paired, WAKING_JITTER_NS * MAX(new->commands, 1));
+    if (host.change - fmax(evidence->change, 0) > log1p(2 * speed_threshold(&host, threshold)))
+        *evidence = host;
     return evidence->old_rounds > 0 && evidence->new_rounds > 0;
 }
 
@@ -196,6 +214,7 @@ Speed speed_decide(const Evidence *evidence, const SpeedContext *context)
                    .low = exp(evidence->change - now.margin),
                    .high = exp(evidence->change + now.margin),
                    .threshold = share,
+                   .clock = evidence->clock,
                    .rounds = evidence->new_rounds};
     if (speed.verdict != SPEED_INCONCLUSIVE)
         return speed;

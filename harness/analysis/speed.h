@@ -44,7 +44,8 @@ typedef struct {
     double ratio;     /* New time over old. */
     double low, high; /* Its 95% interval, widened by the allowance for drift. */
     double threshold; /* See speed_threshold(). */
-    int rounds;       /* Of the new side. */
+    Clock clock;
+    int rounds; /* Of the new side. */
     /* The rest is for an inconclusive verdict. */
     bool blocks;       /* A slowdown of twice the threshold is not ruled out. */
     int rounds_needed; /* About how many on each side would settle it; 0 if no number would. */
@@ -56,7 +57,8 @@ typedef struct {
 double result_jitter_ns(const Result *result);
 
 /* False if the two have no rounds to compare. */
-bool speed_evidence(const Result *old, const Result *new, bool paired, Evidence *evidence);
+bool speed_evidence(const Result *old, const Result *new, bool paired, double threshold,
+                    Evidence *evidence);
 /* The rounds that it takes to tell a change from the luck of processes, among so many results. */
 int speed_least_rounds(bool paired, int results);
 /* The least change that counts: the one asked for, unless the launch is too short to show it. */

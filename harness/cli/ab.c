@@ -35,8 +35,7 @@ static bool check_variables(const AbOptions *options, GError **error)
 static bool add_side(Testing *testing, const AbOptions *options, const Gate *gate, int side,
                      char *driver, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s.json", options->directory, side_names[side]);
-    if (!testing_add_side(testing, (char *[]){driver, NULL}, options->variables[side], path, error))
+    if (!testing_survey(testing, (char *[]){driver, NULL}, options->variables[side], error))
         return false;
     Report *report = testing->run->surveys[side]->report;
     if (isfinite(gate->compare.threshold_percent))
@@ -78,6 +77,16 @@ static bool pair_sides(Run *run, char **pairs, GError **error)
     return true;
 }
 
+static bool open_reports(Testing *testing, const char *given, GError **error)
+{
+    g_autofree char *directory = given ? g_strdup(given) : testing_new_output(true, error);
+    if (!directory)
+        return false;
+    g_autofree char *old = g_build_filename(directory, "old.json", NULL);
+    g_autofree char *new = g_build_filename(directory, "new.json", NULL);
+    return testing_open_reports(testing, (char *[]){old, new}, error);
+}
+
 static ExitCode alternate(char **argv, GError **error)
 {
     g_auto(Testing) testing = {0};
@@ -96,10 +105,12 @@ static ExitCode alternate(char **argv, GError **error)
     g_auto(GStrv) operands = testing_parse(&testing, &ab_command, argv, options, error);
     if (!operands || !gate_check_options(&gate, error) || !check_variables(&own, error) ||
         !testing_start(&testing, operands[2] ? operands[2] : "ci", NULL, error) ||
-        (!own.directory && !(own.directory = testing_new_output(true, error))) ||
         !add_side(&testing, &own, &gate, SIDE_OLD, operands[0], error) ||
-        !add_side(&testing, &own, &gate, SIDE_NEW, operands[1], error) ||
-        !pair_sides(testing.run, gate.compare.pairs, error))
+        !add_side(&testing, &own, &gate, SIDE_NEW, operands[1], error))
+        return EXIT_BAD_INPUT;
+    testing_choose(&testing, NULL, gate.compare.pairs);
+    if (!pair_sides(testing.run, gate.compare.pairs, error) ||
+        !open_reports(&testing, own.directory, error))
         return EXIT_BAD_INPUT;
 
     Run *run = testing.run;

@@ -16,30 +16,52 @@ const char *baseline_suite(const Report *baseline, GError **error)
     return NULL;
 }
 
-static bool is_paired_by_hand(const Device *device, char **pairs)
+static void lend_list(const Report *baseline, const char *key, char ***option)
 {
-    g_autofree char *start = g_strconcat(device->id, "=", NULL);
-    for (; pairs && *pairs; pairs++)
-        if (g_str_has_prefix(*pairs, start))
-            return true;
-    return false;
+    const cJSON *values = cJSON_GetObjectItem(baseline->suite.options, key);
+    if (*option || !cJSON_IsArray(values))
+        return;
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    const cJSON *value = NULL;
+    cJSON_ArrayForEach(value, values)
+        if (cJSON_IsString(value))
+            g_strv_builder_add(list, value->valuestring);
+    *option = g_strv_builder_end(list);
 }
 
-static bool device_is_left_out(const Device *device, const Testing *testing,
-                               bool drivers_were_named)
+static bool check_given_again(const char *option, const void *before, const void *now,
+                              GError **error)
 {
-    const GPtrArray *chosen = testing->run->surveys[0]->report->devices;
-    bool platform_is_chosen = false;
-    for (guint i = 0; i < chosen->len; i++) {
-        const Device *other = chosen->pdata[i];
-        bool same_platform = strcmp(other->platform, device->platform) == 0;
-        platform_is_chosen |= same_platform;
-        /* It may be a chosen device under its old name. */
-        if (same_platform && strcmp(other->id, device->id) == 0)
-            return false;
-    }
-    return !device_is_wanted(device, testing->devices) ||
-           (drivers_were_named && chosen->len > 0 && !platform_is_chosen);
+    return !before || now ||
+           fail(error, ERROR_INPUT, "the baseline ran with --%s: give it again", option);
+}
+
+bool baseline_lend_options(const Report *baseline, const char *suite, Testing *testing,
+                           GError **error)
+{
+    const SuiteEntry *entry = &baseline->suite;
+    lend_list(baseline, "devices", &testing->devices);
+    if (!testing->seed)
+        testing->seed = g_strdup_printf("%" G_GUINT64_FORMAT, entry->seed);
+    if (g_strcmp0(suite, entry->file ? entry->file : entry->name) != 0)
+        return true;
+    lend_list(baseline, "only", &testing->only);
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        if (axis != AXIS_BUILD_OPTIONS)
+            lend_list(baseline, axes[axis].key, &testing->axes[axis]);
+    const Axis *options = &axes[AXIS_BUILD_OPTIONS];
+    return check_given_again("mesh", entry->mesh, testing->mesh, error) &&
+           check_given_again("image", entry->image, testing->image, error) &&
+           check_given_again(options->option, cJSON_GetObjectItem(entry->options, options->key),
+                             testing->axes[AXIS_BUILD_OPTIONS], error);
+}
+
+static bool has_platform(const Report *report, const char *platform)
+{
+    for (guint i = 0; i < report->devices->len; i++)
+        if (strcmp(((const Device *)report->devices->pdata[i])->platform, platform) == 0)
+            return true;
+    return false;
 }
 
 static bool changes_an_axis(const Selection *selection)
@@ -53,12 +75,18 @@ static bool changes_an_axis(const Selection *selection)
 bool baseline_narrow(Report *baseline, const Testing *testing, bool drivers_were_named,
                      char **pairs, GError **error)
 {
-    for (guint i = baseline->devices->len; i-- > 0;)
-        if (!is_paired_by_hand(baseline->devices->pdata[i], pairs) &&
-            device_is_left_out(baseline->devices->pdata[i], testing, drivers_were_named))
+    const Report *report = testing->run->surveys[0]->report;
+    g_autoptr(GPtrArray) partners =
+        pair_devices(baseline, report, (PairingHints){.pairs = pairs}, error);
+    if (!partners)
+        return false;
+    /* Naming drivers leaves out other platforms' devices, but excuses no device of their own. */
+    for (guint i = drivers_were_named && report->devices->len > 0 ? partners->len : 0; i-- > 0;)
+        if (!partners->pdata[i] &&
+            !has_platform(report, ((Device *)baseline->devices->pdata[i])->platform))
             g_ptr_array_remove_index(baseline->devices, i);
 
-    const GPtrArray *planned = testing->run->surveys[0]->report->results;
+    const GPtrArray *planned = report->results;
     g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < planned->len; i++)
         g_hash_table_add(ids, ((Result *)planned->pdata[i])->id);
@@ -74,7 +102,5 @@ bool baseline_narrow(Report *baseline, const Testing *testing, bool drivers_were
         if (left_out || !report_find_device(baseline, result->device))
             g_ptr_array_remove_index(baseline->results, i);
     }
-    g_autoptr(GPtrArray) partners = pair_devices(baseline, testing->run->surveys[0]->report,
-                                                 (PairingHints){.pairs = pairs}, error);
-    return partners != NULL;
+    return true;
 }

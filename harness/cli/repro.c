@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/choice.h"
 #include "cli/cli.h"
 #include "report/report_json.h"
 #include "repro/listing.h"

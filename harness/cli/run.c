@@ -87,18 +87,26 @@ static ExitCode run_suite(char **argv, GError **error)
     g_autoptr(Report) baseline = NULL;
     if (!operands || !read_baseline(&own, &gate, &baseline, error))
         return EXIT_BAD_INPUT;
+    if (baseline && !report_is_whole(baseline)) {
+        fail(error, ERROR_INPUT, "%s: the baseline is incomplete, so nothing can pass against it",
+             own.baseline);
+        return EXIT_UNTESTED;
+    }
     const char *suite = operands[0] ? operands[0]
                         : baseline  ? baseline_suite(baseline, error)
                                     : "quick";
-    if (!suite || !testing_start(&testing, suite, own.picture_directory, error) ||
-        !testing_add_side(&testing, own.drivers, NULL, own.output, error))
+    if (!suite || (baseline && !baseline_lend_options(baseline, suite, &testing, error)) ||
+        !testing_start(&testing, suite, own.picture_directory, error) ||
+        !testing_survey(&testing, own.drivers, NULL, error))
         return EXIT_BAD_INPUT;
 
     Run *run = testing.run;
     Report *report = run->surveys[0]->report;
+    testing_choose(&testing, baseline, gate.compare.pairs);
     run_plan(run);
-    if (baseline &&
-        !baseline_narrow(baseline, &testing, own.drivers != NULL, gate.compare.pairs, error))
+    if ((baseline &&
+         !baseline_narrow(baseline, &testing, own.drivers != NULL, gate.compare.pairs, error)) ||
+        !testing_open_reports(&testing, &own.output, error))
         return EXIT_BAD_INPUT;
     Schedule schedule = schedule_for_suite(testing.suite, testing.rounds);
     schedule_run(run, run->trials, &schedule);

@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "cli/choice.h"
 #include "runner/interrupt.h"
 
 #define RESULTS_DIRECTORY "clvet-results"
@@ -92,6 +93,9 @@ static cJSON *note_given(Testing *testing, const char *key, char **values)
 static bool read_selection(Testing *testing, GError **error)
 {
     testing->given = cJSON_CreateObject();
+    if (testing->devices && g_strv_contains((const char *const *)testing->devices, ""))
+        return fail(error, ERROR_INPUT,
+                    "--device: expected part of a name, or cpu or gpu, not nothing");
     if (testing->devices)
         note_given(testing, "devices", testing->devices);
     if (testing->only) {
@@ -165,24 +169,52 @@ bool testing_start(Testing *testing, const char *suite_name, const char *picture
     return testing->run != NULL;
 }
 
-bool testing_add_side(Testing *testing, char **drivers, char **settings, const char *report_path,
-                      GError **error)
+bool testing_survey(Testing *testing, char **drivers, char **settings, GError **error)
 {
-    char *inputs[] = {testing->suite->file, testing->mesh, testing->image};
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        if (!cli_check_output(report_path, (char *[]){inputs[i], NULL}, error))
-            return false;
-    SurveyRequest request = {drivers, settings, testing->devices, testing->run->options.timeout_s};
+    SurveyRequest request = {drivers, settings, testing->devices != NULL,
+                             testing->run->options.timeout_s};
     Survey *survey = survey_new(&request, error);
-    if (survey && survey->unmet)
+    if (!survey)
+        return false;
+    if (survey->unmet)
         cli_complain("%s", survey->unmet);
-    else if (survey && survey->drivers->len == 0)
+    else if (survey->drivers->len == 0)
         cli_complain("no OpenCL driver is installed; PoCL (pocl-opencl-icd) runs on any CPU");
-    g_autofree char *new_path = survey && !report_path ? testing_new_output(false, error) : NULL;
-    if (survey && (report_path || new_path))
-        return run_add_side(testing->run, survey, report_path ? report_path : new_path, error);
-    survey_free(survey);
-    return false;
+    run_add_side(testing->run, survey);
+    return true;
+}
+
+void testing_choose(Testing *testing, Report *baseline, char **pairs)
+{
+    const Run *run = testing->run;
+    bool paired = run->side_count == MAX_SIDES;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GHashTable) chosen =
+        choose_devices(paired ? run->surveys[SIDE_OLD]->report : baseline,
+                       run->surveys[run->side_count - 1]->report, testing->devices,
+                       (PairingHints){pairs, paired}, &error);
+    if (error)
+        cli_complain("%s", error->message);
+    for (int side = 0; side < run->side_count; side++)
+        survey_keep(run->surveys[side], chosen);
+    for (guint i = baseline ? baseline->devices->len : 0; i-- > 0;)
+        if (!chosen || !g_hash_table_contains(chosen, baseline->devices->pdata[i]))
+            g_ptr_array_remove_index(baseline->devices, i);
+}
+
+bool testing_open_reports(Testing *testing, char *const *paths, GError **error)
+{
+    Run *run = testing->run;
+    char *inputs[] = {testing->suite->file, testing->mesh, testing->image};
+    for (int side = 0; side < run->side_count; side++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+            if (!cli_check_output(paths[side], (char *[]){inputs[i], NULL}, error))
+                return false;
+        run->paths[side] = paths[side] ? g_strdup(paths[side]) : testing_new_output(false, error);
+        if (!run->paths[side])
+            return false;
+    }
+    return run_save(run, error);
 }
 
 bool testing_finish(Testing *testing, GError **error)

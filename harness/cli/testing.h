@@ -35,10 +35,13 @@ char **testing_parse(Testing *testing, const Command *command, char **argv,
 bool testing_start(Testing *testing, const char *suite_name, const char *picture_directory,
                    GError **error);
 
-/* Finds the devices of some drivers, and gives them to the run as its next side. Without a path,
- * the report goes to a new file. */
-bool testing_add_side(Testing *testing, char **drivers, char **settings, const char *report_path,
-                      GError **error);
+/* Finds the devices of some drivers, and gives them to the run as its next side. */
+bool testing_survey(Testing *testing, char **drivers, char **settings, GError **error);
+/* Keeps the devices that --device asks for, in each side and in `baseline`, which may be NULL. If
+ * it names one that does not exist, says so and keeps none. */
+void testing_choose(Testing *testing, Report *baseline, char **pairs);
+/* Writes each side's report, still empty, to its path; for NULL, to a new file. */
+bool testing_open_reports(Testing *testing, char *const *paths, GError **error);
 
 /* Ends the progress line, and writes the final reports. */
 bool testing_finish(Testing *testing, GError **error);

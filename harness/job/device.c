@@ -44,6 +44,7 @@ const Field device_fields[] = {
     {FIELD(Device, timer_resolution_ns, SIZE)},
     {FIELD(Device, clock_fault, TEXT)},
     {FIELD(Device, partner, TEXT)},
+    {FIELD(Device, given_up, BOOL), .sparse = true},
     {0},
 };
 

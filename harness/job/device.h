@@ -52,6 +52,7 @@ typedef struct {
     char *clock_fault;
     /* In paired reports, the id of the device that it alternated with, or NULL. */
     char *partner;
+    bool given_up; /* It hung so often that the rest of its run was not attempted. */
 } Device;
 
 extern const Field device_fields[];

@@ -15,7 +15,9 @@ typedef enum {
     REQUEST_LOAD,   /* () → (): creates the job's buffers and queues, and uploads its inputs */
     REQUEST_CHECK,  /* b: read inputs back too → (dd): upload and download time */
     REQUEST_TIME,   /* (dduu): a Block → (adad): host and device time of each launch */
+    REQUEST_READ,   /* () → (): brings back the outputs as the last launch left them */
     REQUEST_UNLOAD, /* () → () */
+    REPLY_READY,    /* (): unasked, before the worker touches its driver */
     REPLY_DONE,
     REPLY_FAILED, /* (is): an ErrorCode and its message */
 } MessageKind;

@@ -22,9 +22,11 @@ char *comparison_headline(const Comparison *comparison)
     if (comparison->verdict == GATE_UNDECIDED)
         g_string_append_printf(text, "nothing is proved worse, but %d results may be %g%% slower; ",
                                comparison->blocking, 2 * comparison->threshold_percent);
-    if (!comparison->old->complete || !comparison->new->complete)
-        g_string_append_printf(text, "the %s report is incomplete; ",
-                               comparison->new->complete ? "old" : "new");
+    const Report *cut = report_is_whole(comparison->new) ? comparison->old : comparison->new;
+    if (!report_is_whole(cut))
+        g_string_append_printf(text, "the %s report is incomplete%s; ",
+                               cut == comparison->new ? "new" : "old",
+                               cut->complete ? ", as a device hung too often" : "");
     if (comparison->verdict == GATE_UNTESTED && comparison->passed_both == 0)
         return g_string_free(g_string_append(text, "nothing passed on both sides"), FALSE);
 
@@ -72,10 +74,15 @@ char *row_story(const Comparison *comparison, const Row *row)
         g_string_append(text, " → ");
         append_status(text, row->new);
     } else {
-        g_string_printf(text, "takes %.3f× the time (", speed->ratio);
+        g_string_printf(text, "takes %.3f× the time%s (", speed->ratio,
+                        speed->clock == CLOCK_HOST ? " by the host's clock" : "");
         if (isfinite(speed->high))
             g_string_append_printf(text, "%.3f to %.3f, ", speed->low, speed->high);
         g_string_append_printf(text, "%d rounds)", speed->rounds);
+        size_t old_items = work_group_items(&row->old->work_group);
+        size_t new_items = work_group_items(&row->new->work_group);
+        if (old_items != new_items)
+            g_string_append_printf(text, ", in work-groups of %zu, not %zu", new_items, old_items);
         if (speed->verdict == SPEED_INCONCLUSIVE)
             append_advice(text, comparison, speed);
     }
@@ -110,8 +117,9 @@ static void add_speed_counts(Document *document, const Comparison *comparison)
                                    : "No speed was compared: nothing was timed on both sides");
     if (comparison->brief > 0)
         document_add(document, SECTION_TEXT, TONE_PLAIN,
-                     "%d of them are too brief to show %g%%, and have a higher threshold.",
-                     comparison->brief, comparison->threshold_percent);
+                     "%d of them are too brief to show %g%%, and have thresholds of up to %.0f%%.",
+                     comparison->brief, comparison->threshold_percent,
+                     comparison->highest_threshold_percent);
 }
 
 static char *name_cases(const Cause *cause)

@@ -209,6 +209,9 @@ static void add_device(Document *document, const Report *report, const GPtrArray
     add_case_table(document, summaries, device);
     add_probe_rows(document, summaries, device);
     add_lifted_results(document, report, device);
+    if (device->given_up)
+        document_add(document, SECTION_TEXT, TONE_BAD,
+                     "The device hung too often, and the rest of its run was not attempted.");
     if (device->clock_fault)
         document_add(document, SECTION_TEXT, TONE_UNSURE, "Times are by the host's clock: %s.",
                      device->clock_fault);

@@ -90,6 +90,14 @@ Device *report_find_device(const Report *report, const char *id)
     return NULL;
 }
 
+bool report_is_whole(const Report *report)
+{
+    for (guint i = 0; i < report->devices->len; i++)
+        if (((const Device *)report->devices->pdata[i])->given_up)
+            return false;
+    return report->complete;
+}
+
 bool result_is_tried(const Result *result)
 {
     return result->check.attempts > 0;
@@ -130,20 +138,25 @@ Summary report_summarize(const Report *report)
 {
     Summary summary = {0};
     bool failed = false;
+    g_autoptr(GHashTable) tested = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < report->results->len; i++) {
         const Result *result = report->results->pdata[i];
         summary.results[result->status] += result_is_tried(result);
         failed |= status_is_failure(result->status);
+        if (result->status == STATUS_PASS)
+            g_hash_table_add(tested, result->device);
     }
     for (guint i = 0; i < report->drivers->len; i++) {
         const DriverEntry *driver = report->drivers->pdata[i];
         summary.failed_drivers += driver->counted && status_is_failure(driver->status);
     }
+    bool devices_were_chosen = cJSON_HasObjectItem(report->suite.options, "devices");
     if (failed || summary.failed_drivers > 0)
         summary.verdict = VERDICT_FAIL;
     else if (!report->complete)
         summary.verdict = VERDICT_INCOMPLETE;
-    else if (summary.results[STATUS_PASS] == 0)
+    else if (summary.results[STATUS_PASS] == 0 ||
+             (devices_were_chosen && g_hash_table_size(tested) < report->devices->len))
         summary.verdict = VERDICT_UNTESTED;
     return summary;
 }

@@ -102,7 +102,8 @@ typedef struct {
     char *message;
     char *log;
     int devices;  /* That it offered, chosen or not. */
-    bool counted; /* Its failure fails the run: not so when devices were chosen. */
+    bool counted; /* Its failure fails the run: not so when devices were chosen, unless it was
+                     named. */
 } DriverEntry;
 
 typedef struct {
@@ -153,6 +154,9 @@ Round *round_new(int number);
 /* Accepts NULL. */
 void round_free(Round *round);
 
+/* Whether all that was planned was tried: it is complete, and no device was given up. */
+bool report_is_whole(const Report *report);
+
 /* NULL if there is none. */
 Device *report_find_device(const Report *report, const char *id);
 
@@ -182,7 +186,7 @@ const char *result_config_name(const Result *result);
 typedef enum {
     VERDICT_PASS,
     VERDICT_FAIL,       /* A result or a counted driver failed. */
-    VERDICT_UNTESTED,   /* Nothing failed, but nothing passed either. */
+    VERDICT_UNTESTED,   /* Nothing failed, but nothing passed, or nothing on a device asked for. */
     VERDICT_INCOMPLETE, /* Nothing failed so far, but the run did not end. */
 } Verdict;
 

@@ -92,6 +92,19 @@ static void save_picture(Attempt *attempt)
     picture_write_png(picture, path, &attempt->error);
 }
 
+static void judge_outputs(Attempt *attempt)
+{
+    const Launch *launch = &attempt->launch;
+    for (int i = 0; i < attempt->part_count; i++)
+        if (!attempt->findings[i].message)
+            attempt->findings[i] = judge_part(launch, attempt->parts[i]);
+    if (attempt->trial->picture_path)
+        save_picture(attempt);
+    /* A stray write may have damaged the driver's own memory, and the next job must not pay. */
+    if (!attempt->error && !judge_untouched(launch, &attempt->error))
+        worker_stop(attempt->worker);
+}
+
 static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
 {
     Launch *launch = &attempt->launch;
@@ -107,15 +120,7 @@ static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
     if (!reply)
         return;
     g_variant_get(reply, "(dd)", &attempt->times.upload_ns, &attempt->times.download_ns);
-
-    for (int i = 0; i < attempt->part_count; i++)
-        if (!attempt->findings[i].message)
-            attempt->findings[i] = judge_part(launch, attempt->parts[i]);
-    if (attempt->trial->picture_path)
-        save_picture(attempt);
-    /* A stray write may have damaged the driver's own memory, and the next job must not pay. */
-    if (!attempt->error && !judge_untouched(launch, &attempt->error))
-        worker_stop(attempt->worker);
+    judge_outputs(attempt);
 }
 
 void attempt_check(Attempt *attempt)
@@ -153,7 +158,10 @@ void attempt_time(Attempt *attempt, const Block *block, int round_number)
 void attempt_end(Attempt *attempt)
 {
     bool probed = attempt->launch.poison && attempt->job->host_probe;
-    if (!probed)
+    if (attempt->round && !attempt->error && call(attempt, REQUEST_READ))
+        judge_outputs(attempt);
+    /* Outputs that were right already would hide a driver that stops working once it is warm. */
+    if (!probed && (!attempt->round || attempt_passed(attempt)))
         judge_launch(attempt, LAST_POISON, true);
     if (!attempt->error)
         call(attempt, REQUEST_UNLOAD);

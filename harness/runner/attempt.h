@@ -30,7 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
 /* Judges a launch on freshly poisoned outputs. */
 void attempt_check(Attempt *attempt);
 void attempt_time(Attempt *attempt, const Block *block, int round_number);
-/* Judges a last launch, and the inputs too, then releases the job. */
+/* Judges what any timed launches left, then a last launch and the inputs, and releases the job. */
 void attempt_end(Attempt *attempt);
 
 bool attempt_passed(const Attempt *attempt);

@@ -2,8 +2,10 @@
 
 #include <omp.h>
 
+#include "base/clock.h"
 #include "runner/host.h"
 
+#define LEAST_SHARE_OF_A_SLOW_JOB 0.2
 enum { MOST_LANES = 8 };
 
 typedef struct {
@@ -58,15 +60,19 @@ static void settle(const Lane *lane, Attempt *attempt)
     int half = attempt->part_count / 2;
     const int counts[] = {half, attempt->part_count - half};
     bool explained = false;
+    int64_t start = clock_now_ns();
     for (int i = 0; i < 2; i++) {
         g_autoptr(Attempt) piece =
             attempt_parts(lane, attempt->trial, attempt->parts + (size_t)i * half, counts[i]);
         explained |= piece->error != NULL;
         settle(lane, piece);
     }
-    /* A job may be too much for the time or the device; any other failure stands. */
-    if (!explained && !failed_with(attempt, ERROR_TIMEOUT) &&
-        !failed_with(attempt, ERROR_RESOURCES)) {
+    /* A job may be too much for the device, or for the time unless its halves take very little. */
+    double limit_ns = run->options.timeout_s * attempt->trial->loaded->spec->timeout_share * 1e9;
+    explained |= failed_with(attempt, ERROR_RESOURCES) ||
+                 (failed_with(attempt, ERROR_TIMEOUT) &&
+                  clock_since_ns(start) > limit_ns * LEAST_SHARE_OF_A_SLOW_JOB);
+    if (!explained) {
         g_prefix_error(&attempt->error, ONLY_IN_COMPANY " %d probes: ", attempt->part_count);
         run_record(run, attempt);
     }
@@ -86,7 +92,7 @@ static void check_trial(const Lane *lane, Trial *trial)
     if (lane->alone || !is_too_large_to_share(pass, trial)) {
         g_autoptr(Attempt) attempt = attempt_parts(lane, trial, NULL, 0);
         /* Our other workers may have taken the memory, or a device that allows one process. */
-        if (lane->alone || !failed_with(attempt, ERROR_RESOURCES)) {
+        if (lane->alone || pass->lanes == 1 || !failed_with(attempt, ERROR_RESOURCES)) {
             settle(lane, attempt);
             return;
         }

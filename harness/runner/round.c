@@ -1,5 +1,6 @@
 #include "runner/round.h"
 
+#include "base/clock.h"
 #include "base/random.h"
 #include "runner/host.h"
 
@@ -9,6 +10,24 @@ typedef struct {
     int number;
     Worker *workers[MAX_SIDES];
 } RoundState;
+
+static void time_blocks(const RoundState *round, Attempt *const *attempts, int first)
+{
+    const Timing *timing = round->timing;
+    int turns = timing->alternation_ns > 0 ? 2 * MAX_SIDES : MAX_SIDES;
+    int64_t start = clock_now_ns();
+    bool timed = false;
+    do {
+        timed = false;
+        for (int turn = 0; turn < turns; turn++) {
+            Attempt *attempt = attempts[((turn + 1) / 2 % 2) ^ first];
+            if (attempt && trial_is_timed(attempt->trial) && attempt_passed(attempt)) {
+                attempt_time(attempt, &timing->block, round->number);
+                timed = true;
+            }
+        }
+    } while (timed && clock_since_ns(start) < timing->alternation_ns);
+}
 
 /* `first` is the side that leads, at each stage. */
 static void run_trial(const RoundState *round, Trial *trial, int first)
@@ -26,11 +45,7 @@ static void run_trial(const RoundState *round, Trial *trial, int first)
     }
 
     host_quieten();
-    for (int turn = 0; turn < MAX_SIDES * round->timing->blocks; turn++) {
-        int side = ((turn + 1) / 2 % 2) ^ first;
-        if (attempts[side] && trial_is_timed(trials[side]))
-            attempt_time(attempts[side], &round->timing->block, round->number);
-    }
+    time_blocks(round, attempts, first);
 
     for (int turn = 0; turn < MAX_SIDES; turn++) {
         g_autoptr(Attempt) attempt = attempts[turn ^ first];

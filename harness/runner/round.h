@@ -6,7 +6,8 @@
 
 typedef struct {
     Block block;
-    int blocks; /* For each side. Two sides alternate: ABBA ABBA ... */
+    /* 0 for one block. Otherwise two sides take blocks in turn, ABBA ABBA ..., for this long. */
+    double alternation_ns;
 } Timing;
 
 /* The trials all have one target. */

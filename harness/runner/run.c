@@ -74,10 +74,9 @@ void run_free(Run *run)
     g_free(run);
 }
 
-bool run_add_side(Run *run, Survey *survey, const char *path, GError **error)
+void run_add_side(Run *run, Survey *survey)
 {
-    run->surveys[run->side_count] = survey;
-    run->paths[run->side_count++] = g_strdup(path);
+    run->surveys[run->side_count++] = survey;
 
     Report *report = survey->report;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -92,7 +91,6 @@ bool run_add_side(Run *run, Survey *survey, const char *path, GError **error)
                                  .options = cJSON_Duplicate(run->options.given, true)};
     const Target *first = survey->targets->len > 0 ? survey->targets->pdata[0] : NULL;
     host_describe(&report->host, first ? first->driver->environment : NULL);
-    return run_save(run, error);
 }
 
 static bool is_first_of_its_variant(const GArray *configs, guint index)
@@ -224,6 +222,7 @@ bool run_should_attempt(Run *run, Trial *trial)
     Target *target = trial->target;
     if (target->hangs_in_a_row < MOST_HANGS_IN_A_ROW && target->hangs < MOST_HANGS)
         return true;
+    report_find_device(target->report, target->device->id)->given_up = true;
     g_autoptr(GError) error = NULL;
     fail(&error, ERROR_DRIVER, "not run: the device was given up after it hung %d times",
          target->hangs);

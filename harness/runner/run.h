@@ -36,7 +36,7 @@ typedef struct {
     References *references; /* NULL until one is needed. */
     int side_count;
     Survey *surveys[MAX_SIDES];
-    char *paths[MAX_SIDES];
+    char *paths[MAX_SIDES]; /* Of the reports; owned. Set them before the first save. */
     int64_t started_ns;
     int64_t deadline_ns; /* After it no trial is begun; 0 for none. */
     int rounds_begun;
@@ -52,8 +52,8 @@ Run *run_new(const Suite *suite, const RunOptions *options, GError **error);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
-/* Takes the survey, and writes its report, still empty, to `path`. */
-bool run_add_side(Run *run, Survey *survey, const char *path, GError **error);
+/* Takes the survey. */
+void run_add_side(Run *run, Survey *survey);
 /* Makes the trials, once the sides are added and their targets have any partners. */
 void run_plan(Run *run);
 

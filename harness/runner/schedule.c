@@ -20,7 +20,7 @@ Schedule schedule_for_suite(const Suite *suite, int rounds)
                       .check = true,
                       .cpu_rounds = rounds < 0 ? suite->rounds : rounds,
                       .gpu_rounds = rounds < 0 ? 2 * suite->rounds : rounds,
-                      .timing = {block, 1}};
+                      .timing = {.block = block}};
 }
 
 Schedule schedule_for_pairs(const Suite *suite, int rounds)
@@ -28,7 +28,9 @@ Schedule schedule_for_pairs(const Suite *suite, int rounds)
     Schedule schedule = schedule_for_suite(suite, rounds);
     schedule.gpu_rounds = schedule.cpu_rounds;
     schedule.timing.block.least_launches = 1;
-    schedule.timing.blocks = 4;
+    schedule.timing.block.most_launches = 9;
+    /* A scheduler can take tens of milliseconds to spread a driver's threads over the cores. */
+    schedule.timing.alternation_ns = 10 * schedule.timing.block.duration_ns;
     return schedule;
 }
 

@@ -185,7 +185,7 @@ static GVariant *exchange(Worker *worker, MessageKind kind, GVariant *request, G
         [REQUEST_DEVICES] = "listing its devices", [REQUEST_OPEN] = "creating a context",
         [REQUEST_BUILD] = "building the program",  [REQUEST_LOAD] = "creating buffers and queues",
         [REQUEST_CHECK] = "running the job",       [REQUEST_TIME] = "timing the job",
-        [REQUEST_UNLOAD] = "releasing the job",
+        [REQUEST_READ] = "reading the outputs",    [REQUEST_UNLOAD] = "releasing the job",
     };
     /* If the process has gone, waiting for its reply will say how. */
     message_send(worker->socket, kind, request);
@@ -201,9 +201,22 @@ static GVariant *exchange(Worker *worker, MessageKind kind, GVariant *request, G
     return NULL;
 }
 
+/* A worker that dies before it is ready is no fault of the driver's. */
+static bool await_readiness(Worker *worker, GError **error)
+{
+    MessageKind kind = REPLY_FAILED;
+    g_autoptr(GVariant) ready = await_message(worker, "starting", &kind, error);
+    if (g_error_matches(*error, CLVET_ERROR, ERROR_CRASH)) {
+        g_clear_error(error);
+        fail(error, ERROR_INPUT,
+             "clvet-worker cannot start; is clvet installed whole, and an ICD loader?");
+    }
+    return ready != NULL;
+}
+
 static bool start(Worker *worker, GError **error)
 {
-    if (!spawn(worker, error))
+    if (!spawn(worker, error) || !await_readiness(worker, error))
         return false;
     if (worker->device_index == NO_DEVICE)
         return true;

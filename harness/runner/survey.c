@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "runner/outcome.h"
 #include "runner/supervisor.h"
 
@@ -115,7 +114,7 @@ static void record(Survey *survey, const Inquiry *inquiry, bool counted, GHashTa
 
     DriverEntry *entry = report_add_driver(survey->report);
     entry->name = g_strdup(driver->name);
-    entry->counted = counted;
+    entry->counted = counted || driver->named;
     if (inquiry->error) {
         entry->status = error_status(inquiry->error);
         error_split(inquiry->error, &entry->message, &entry->log);
@@ -129,54 +128,11 @@ static void record(Survey *survey, const Inquiry *inquiry, bool counted, GHashTa
         survey->unmet = g_strdup_printf("the driver %s has no device", driver->name);
 }
 
-static bool contains_folded(const char *text, const char *part)
-{
-    g_autofree char *folded_text = g_ascii_strdown(text, -1);
-    g_autofree char *folded_part = g_ascii_strdown(part, -1);
-    return strstr(folded_text, folded_part) != NULL;
-}
-
-static bool device_matches(const Device *device, const char *text)
-{
-    for (int type = 0; type < DEVICE_OTHER; type++)
-        if (g_ascii_strcasecmp(text, device_type_names[type]) == 0)
-            return (int)device->type == type;
-    /* A whole id means that device, and not its twin "...#2". */
-    if (g_str_has_prefix(device->id, text) && device->id[strlen(text)] == '#')
-        return false;
-    g_autofree char *names =
-        g_strjoin("\n", device->name, device->id, device->platform,
-                  device->driver ? device->driver : "", device->pci_address, NULL);
-    return contains_folded(names, text);
-}
-
-bool device_is_wanted(const Device *device, char **wanted)
-{
-    for (char **text = wanted; text && *text; text++)
-        if (device_matches(device, *text))
-            return true;
-    return !wanted;
-}
-
-static char *check_wanted(const GPtrArray *devices, const char *text)
-{
-    g_autofree const char **names = g_new0(const char *, devices->len + 1);
-    for (guint i = 0; i < devices->len; i++) {
-        if (device_matches(devices->pdata[i], text))
-            return NULL;
-        names[i] = ((const Device *)devices->pdata[i])->name;
-    }
-    g_autofree char *suggestion = text_suggest_by_part(text, names);
-    return g_strdup_printf("--device \"%s\" matches no device; %s", text, suggestion);
-}
-
-static void choose_devices(Survey *survey, char **wanted)
+void survey_keep(Survey *survey, GHashTable *chosen)
 {
     GPtrArray *devices = survey->report->devices;
-    for (char **text = wanted; text && *text && !survey->unmet; text++)
-        survey->unmet = check_wanted(devices, *text);
     for (guint i = devices->len; i-- > 0;) {
-        if (survey->unmet || !device_is_wanted(devices->pdata[i], wanted)) {
+        if (survey->unmet || !chosen || !g_hash_table_contains(chosen, devices->pdata[i])) {
             g_ptr_array_remove_index(survey->targets, i);
             g_ptr_array_remove_index(devices, i);
         }
@@ -209,7 +165,7 @@ Survey *survey_new(const SurveyRequest *request, GError **error)
         Inquiry *inquiry = &inquiries[i];
         g_thread_join(inquiry->thread);
         if (!inquiry->error || error_is_outcome(inquiry->error))
-            record(survey, inquiry, !request->devices, libraries);
+            record(survey, inquiry, !request->choosing, libraries);
         else if (!fatal)
             fatal = g_error_copy(inquiry->error);
         cJSON_Delete(inquiry->answer);
@@ -219,7 +175,6 @@ Survey *survey_new(const SurveyRequest *request, GError **error)
         g_propagate_error(error, fatal);
         return NULL;
     }
-    choose_devices(survey, request->devices);
     return g_steal_pointer(&survey);
 }
 

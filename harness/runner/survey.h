@@ -1,10 +1,10 @@
-/* Asks each driver for its devices, and picks those to test. */
+/* Asks each driver for its devices. */
 #pragma once
 
 #include "report/report.h"
 #include "runner/driver.h"
 
-/* A chosen device. */
+/* A device to test. */
 typedef struct Target {
     const Driver *driver;
     int index;      /* Among the driver's devices. */
@@ -18,7 +18,7 @@ typedef struct Target {
 typedef struct {
     char **drivers;  /* .icd files or libraries; NULL for all that are installed. */
     char **settings; /* NAME=VALUE, for the workers. */
-    char **devices;  /* Parts of names, or types; NULL for all. */
+    bool choosing; /* Devices will be chosen, so a driver that was not named may fail unpunished. */
     double timeout_s;
 } SurveyRequest;
 
@@ -26,7 +26,7 @@ typedef struct {
     Report *report;     /* With its drivers and devices filled in. */
     GPtrArray *drivers; /* Driver */
     GPtrArray *targets; /* Target */
-    /* If a wanted device or a named driver yielded no device, says so; then none is chosen. */
+    /* If a named driver yielded no device, says so. */
     char *unmet;
 } Survey;
 
@@ -35,5 +35,5 @@ Survey *survey_new(const SurveyRequest *request, GError **error);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
-/* Whether the device is one that SurveyRequest.devices asks for. */
-bool device_is_wanted(const Device *device, char **wanted);
+/* Drops each Device that is not in the set, which may be NULL; all of them if `unmet` is set. */
+void survey_keep(Survey *survey, GHashTable *chosen);

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The largest that JSON keeps exact. Some drivers give all ones for no limit. */
+#define LARGEST_LIMIT ((uint64_t)1 << 53)
+
 typedef struct {
     cl_device_info query;
     size_t offset;
@@ -127,7 +130,7 @@ static void *query_device(cl_device_id id, cl_device_info query, size_t least, s
 static uint64_t query_number(cl_device_id id, cl_device_info query, size_t size)
 {
     g_autofree void *value = query_device(id, query, size, NULL);
-    return size == sizeof(uint32_t) ? *(uint32_t *)value : *(uint64_t *)value;
+    return size == sizeof(uint32_t) ? *(uint32_t *)value : MIN(*(uint64_t *)value, LARGEST_LIMIT);
 }
 
 static char *finish_list(GString *list)
@@ -183,6 +186,24 @@ static DeviceType query_type(cl_device_id id)
     return bits == CL_DEVICE_TYPE_ACCELERATOR ? DEVICE_ACCELERATOR : DEVICE_OTHER;
 }
 
+bool check_limits_answer(cl_device_id id, GError **error)
+{
+    static const cl_device_info limits[] = {
+        CL_DEVICE_MAX_WORK_GROUP_SIZE, CL_DEVICE_MAX_WORK_ITEM_SIZES,
+        CL_DEVICE_GLOBAL_MEM_SIZE,     CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+        CL_DEVICE_LOCAL_MEM_SIZE,      CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
+        CL_DEVICE_MAX_PARAMETER_SIZE,  CL_DEVICE_IMAGE_SUPPORT,
+        CL_DEVICE_EXTENSIONS};
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        size_t size = 0;
+        if (!cl_ok(clGetDeviceInfo(id, limits[i], 0, NULL, &size), "clGetDeviceInfo", error)) {
+            g_prefix_error(error, "query 0x%x: ", limits[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
 Device *describe_device(cl_device_id id)
 {
     Device *device = g_new0(Device, 1);
@@ -197,7 +218,7 @@ Device *describe_device(cl_device_id id)
     g_autofree size_t *items =
         query_device(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, 3 * sizeof *items, NULL);
     for (int i = 0; i < 3; i++)
-        device->max_work_items[i] = items[i];
+        device->max_work_items[i] = MIN(items[i], LARGEST_LIMIT);
     if (!query_number(id, CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool)))
         device->max_image_width = device->max_image_height = 0;
 

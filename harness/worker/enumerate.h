@@ -16,3 +16,6 @@ GPtrArray *enumerate_devices(cJSON *platforms, GError **error);
  * member empty. */
 Device *describe_device(cl_device_id id);
 void describe_image_formats(cl_device_id id, Device *device);
+
+/* A limit that is refused reads as zero, which would turn a broken device's jobs into skips. */
+bool check_limits_answer(cl_device_id id, GError **error);

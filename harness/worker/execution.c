@@ -217,6 +217,11 @@ bool execution_check(Execution *execution, bool with_inputs, double *upload_ns, 
            (!with_inputs || transfer(execution, FROM_DEVICE, true, NULL, error));
 }
 
+bool execution_read(Execution *execution, GError **error)
+{
+    return transfer(execution, FROM_DEVICE, false, NULL, error);
+}
+
 bool execution_time(Execution *execution, const Block *block, GArray *host_ns, GArray *device_ns,
                     GError **error)
 {

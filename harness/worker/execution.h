@@ -37,6 +37,9 @@ bool execution_load(Execution *execution, uint8_t *mailbox, GError **error);
 bool execution_check(Execution *execution, bool with_inputs, double *upload_ns, double *download_ns,
                      GError **error);
 
+/* Only brings them back. */
+bool execution_read(Execution *execution, GError **error);
+
 /* Appends each timed launch's time (double) by both clocks. */
 bool execution_time(Execution *execution, const Block *block, GArray *host_ns, GArray *device_ns,
                     GError **error);

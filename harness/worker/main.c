@@ -34,6 +34,8 @@ static GVariant *serve_devices(State *state, GVariant *request G_GNUC_UNUSED, GE
         return NULL;
     cJSON *devices = cJSON_AddArrayToObject(json, "devices");
     for (guint i = 0; i < ids->len; i++) {
+        if (!check_limits_answer(ids->pdata[i], error))
+            return NULL;
         g_autoptr(Device) device = describe_device(ids->pdata[i]);
         describe_image_formats(ids->pdata[i], device);
         cJSON_AddItemToArray(devices, fields_write(device_fields, device));
@@ -109,10 +111,17 @@ static GVariant *serve_time(State *state, GVariant *request, GError **error)
     return g_variant_new("(@ad@ad)", doubles_to_variant(host_ns), doubles_to_variant(device_ns));
 }
 
+static GVariant *serve_read(State *state, GVariant *request G_GNUC_UNUSED, GError **error)
+{
+    execution_read(state->execution, error);
+    return NULL;
+}
+
 static Handler *const handlers[] = {
-    [REQUEST_DEVICES] = serve_devices, [REQUEST_OPEN] = serve_open,   [REQUEST_BUILD] = serve_build,
-    [REQUEST_LOAD] = serve_load,       [REQUEST_CHECK] = serve_check, [REQUEST_TIME] = serve_time,
-    [REQUEST_UNLOAD] = serve_unload,
+    [REQUEST_DEVICES] = serve_devices, [REQUEST_OPEN] = serve_open,
+    [REQUEST_BUILD] = serve_build,     [REQUEST_LOAD] = serve_load,
+    [REQUEST_CHECK] = serve_check,     [REQUEST_TIME] = serve_time,
+    [REQUEST_READ] = serve_read,       [REQUEST_UNLOAD] = serve_unload,
 };
 
 static void serve(State *state, MessageKind kind, GVariant *request)
@@ -140,6 +149,7 @@ int main(int argc, char **argv)
     fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
     fcntl(WORKER_MAILBOX, F_SETFD, FD_CLOEXEC);
 
+    message_send(WORKER_SOCKET, REPLY_READY, NULL);
     State state = {.library = argv[2], .mailbox.file = WORKER_MAILBOX};
     GByteArray *pending = g_byte_array_new();
     while (message_read(WORKER_SOCKET, pending)) {
