@@ -121,12 +121,14 @@ def test_repeated_hangs_end_the_devices_run(clvet):
 
 def test_a_crash_in_enumeration_costs_that_driver_alone(clvet):
     fault = {"kind": "enumeration-crash", "platform": "Oclgrind"}
-    drivers = ["--driver", OCLGRIND, "--driver", POCL]
-    outcome = clvet.run(suite(clvet), *drivers, fault=fault)
+    clvet.write("vendors/a.icd", OCLGRIND)
+    clvet.write("vendors/b.icd", Path(POCL).read_text())
+    env = {"OCL_ICD_VENDORS": str(clvet.directory / "vendors")}
+    outcome = clvet.run(suite(clvet), fault=fault, env=env)
     assert [driver["status"] for driver in outcome.report["drivers"]] == ["crash", "pass"]
     assert (outcome.code, outcome.results[PLAIN]["status"]) == (1, "pass")
     assert "--device" in outcome.out
-    assert clvet.run(suite(clvet), *drivers, "--device", "cpu", fault=fault).code == 0
+    assert clvet.run(suite(clvet), "--device", "cpu", fault=fault, env=env).code == 0
 
 
 def test_a_device_that_allows_one_process_passes(clvet):
