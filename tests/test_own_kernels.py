@@ -275,6 +275,20 @@ def test_a_chain_takes_every_kind_of_argument_from_files_saved_on_windows(clvet)
     assert outcome.code == 0, outcome.out + outcome.err
 
 
+def test_an_image_that_a_chain_changes_is_restored_for_each_timed_launch(clvet):
+    source = """kernel void k(read_only image2d_t from, write_only image2d_t to) {
+        int2 at = (int2)(get_global_id(0), get_global_id(1));
+        write_imagei(to, at, read_imagei(from, at) + 1);
+    }"""
+    image = {"type": "int4", "shape": [2, 3], "image": True}
+    right = save(clvet, "right", np.arange(2, 26, dtype="i4"))
+    buffers = {"a": image | {"ramp": [0, 1], "expected": right}, "b": image | {"role": "scratch"}}
+    launches = [{"args": list(pair), "global": [3, 2]} for pair in ("ab", "ba")]
+    chain = case() | {"params": {"source": "k.cl", "buffers": buffers, "launches": launches}}
+    outcome = clvet.run(write_suite(clvet, source, chain), "--driver", OCLGRIND, "--rounds", 1)
+    assert outcome.code == 0, outcome.out + outcome.err
+
+
 def judge_in_place(clvet, buffers):
     """The status of each buffer's first contents as an output."""
     cases = [case(name, buffers={"b": buffer}, args=["b"]) for name, buffer in buffers.items()]

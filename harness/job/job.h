@@ -29,6 +29,7 @@ typedef struct {
     uint32_t channel_order; /* CL_RGBA and so on. */
     uint32_t channel_type;  /* CL_FLOAT and so on. */
     size_t width, height;
+    bool also_read; /* Kernels may read it, though it is an output. */
 } ImageShape;
 
 typedef struct {
@@ -42,6 +43,12 @@ typedef struct {
     size_t origin;
     ImageShape image;
 } JobBuffer;
+
+/* The role whose access from kernels an image needs: reading, writing, or both. */
+static inline BufferRole image_access(const JobBuffer *buffer)
+{
+    return buffer->image.also_read ? BUFFER_SCRATCH : buffer->role;
+}
 
 typedef enum {
     PHASE_SETUP, /* Once before the timed launches. */
@@ -149,7 +156,8 @@ void job_add_check(Job *job, JobCheck check);
 
 /* The job owns the steps that these return. */
 Step *job_add_launch(Job *job, Phase phase, int queue, const char *kernel);
-/* Fills a whole buffer, which needs OpenCL 1.2. Change the step's range for a part. */
+/* Fills a whole buffer, which needs OpenCL 1.2. Change the step's range for a part. The target may
+ * also be a whole image. */
 Step *job_add_fill(Job *job, Phase phase, int queue, int target, const void *pattern,
                    size_t pattern_size);
 /* Copies a whole buffer. Change the step's range for a part. */

@@ -30,7 +30,7 @@ static int add_image(const ProbeRun *run, BufferRole role)
     g_autoptr(Blob) pixels = blob_new(PIXELS * pixel_bytes);
     /* An image to be written starts with just the pixel that is left alone. */
     sample_pixels(format, run->input->data, role == BUFFER_INPUT ? PIXELS : 1, pixels->data);
-    ImageShape shape = {format.order->code, format.type->code, WIDTH, HEIGHT};
+    ImageShape shape = {format.order->code, format.type->code, .width = WIDTH, .height = HEIGHT};
     return job_add_image(run->job, "image", role, shape, pixel_bytes, pixels);
 }
 

@@ -84,11 +84,13 @@ static char *creation(Listing *listing, const JobBuffer *buffer)
     listing_need(listing, "IMAGES");
     listing_need(listing, device_opencl_version(listing->job->device) < 12 ? "IMAGES_OF_1_1"
                                                                            : "IMAGES_OF_1_2");
+    static const char *const access[] = {"CL_MEM_READ_ONLY", "CL_MEM_WRITE_ONLY",
+                                         "CL_MEM_READ_WRITE"};
     const ImageShape *shape = &buffer->image;
     g_autofree char *order = constant_name(shape->channel_order, CL_R, orders);
     g_autofree char *type = constant_name(shape->channel_type, CL_SNORM_INT8, types);
-    return g_strdup_printf("create_image(%s, (cl_image_format){%s, %s}, %zu, %zu)", common->str,
-                           order, type, shape->width, shape->height);
+    return g_strdup_printf("create_image(%s, %s, (cl_image_format){%s, %s}, %zu, %zu)", common->str,
+                           access[image_access(buffer)], order, type, shape->width, shape->height);
 }
 
 static void write_buffer(Listing *listing, int index, GString *code)

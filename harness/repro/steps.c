@@ -59,7 +59,14 @@ static void append_copy(const Listing *listing, const Step *step, GString *call)
 {
     const char *source = listing->buffers[step->source];
     const char *target = listing->buffers[step->target];
-    if (job_buffer(listing->job, step->source)->storage == STORAGE_HOST)
+    const ImageShape *image = &job_buffer(listing->job, step->target)->image;
+    if (job_buffer(listing->job, step->target)->storage == STORAGE_IMAGE)
+        g_string_append_printf(
+            call,
+            "clEnqueueCopyBufferToImage(queues[%d], %s->memory, %s->memory, 0, (size_t[3]){0}, "
+            "(size_t[]){%zu, %zu, 1}",
+            step->queue, source, target, image->width, image->height);
+    else if (job_buffer(listing->job, step->source)->storage == STORAGE_HOST)
         g_string_append_printf(
             call,
             "clEnqueueWriteBuffer(queues[%d], %s->memory, CL_FALSE, %zu, %zu, %s->after + %zu",

@@ -228,22 +228,21 @@ static Buffer *create_sub_buffer(const Buffer *parent, size_t origin, size_t siz
 
 #endif
 #ifdef WITH_IMAGES
-static Buffer *create_image(const char *name, Role role, size_t size, cl_image_format format,
-                            size_t width, size_t height)
+static Buffer *create_image(const char *name, Role role, size_t size, cl_mem_flags flags,
+                            cl_image_format format, size_t width, size_t height)
 {
-    static const cl_mem_flags flags[] = {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE};
     Buffer *image = create_host_memory(name, role, size, 0);
     memcpy(image->region, (size_t[]){width, height, 1}, sizeof image->region);
     cl_int code;
 #endif
 #ifdef WITH_IMAGES_OF_1_1
-    image->memory = clCreateImage2D(context, flags[role], &format, width, height, 0, NULL, &code);
+    image->memory = clCreateImage2D(context, flags, &format, width, height, 0, NULL, &code);
     check(code, "clCreateImage2D", __LINE__);
 #endif
 #ifdef WITH_IMAGES_OF_1_2
     cl_image_desc description = {
         .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height};
-    image->memory = clCreateImage(context, flags[role], &format, &description, NULL, &code);
+    image->memory = clCreateImage(context, flags, &format, &description, NULL, &code);
     check(code, "clCreateImage", __LINE__);
 #endif
 #ifdef WITH_IMAGES

@@ -54,5 +54,6 @@ ImageShape user_buffer_image(const UserBuffer *buffer)
                                         [ELEMENT_I32] = {CL_SIGNED_INT32},
                                         [ELEMENT_F32] = {CL_FLOAT}};
     return (ImageShape){orders[buffer->type.lanes], types[buffer->type.element][buffer->normalized],
-                        .width = buffer->shape.size[1], .height = buffer->shape.size[0]};
+                        .width = buffer->shape.size[1], .height = buffer->shape.size[0],
+                        .also_read = buffer->role == BUFFER_OUTPUT};
 }

@@ -30,7 +30,7 @@ static char *buffer_lack(const UserBuffer *buffer, const Device *device)
         return NULL;
     ImageShape image = user_buffer_image(buffer);
     g_autofree char *format = g_strdup_printf("%x:%x", image.channel_order, image.channel_type);
-    if ((buffer->role == BUFFER_OUTPUT || device_lists(device->readable_image_formats, format)) &&
+    if (device_lists(device->readable_image_formats, format) &&
         (buffer->role == BUFFER_INPUT || device_lists(device->writable_image_formats, format)))
         return NULL;
     return g_strdup_printf("needs images of %s%s, for \"%s\"",
@@ -118,7 +118,7 @@ static bool add_buffers(const State *state, Scope *scope, Job *job, GError **err
     /* A kernel that works in place must meet the same data at every timed launch. */
     for (guint i = 0; i < buffers->len; i++) {
         const UserBuffer *buffer = buffers->pdata[i];
-        if (buffer->role == BUFFER_INPUT || buffer->image || !state->contents->pdata[i])
+        if (buffer->role == BUFFER_INPUT || !state->contents->pdata[i])
             continue;
         g_autofree char *name = g_strconcat("first contents of ", buffer->name, NULL);
         job_add_copy(job, PHASE_RESET, 0, job_add_input(job, name, state->contents->pdata[i]),

@@ -42,15 +42,15 @@ static bool create_image(const Session *session, const JobBuffer *buffer, cl_mem
     cl_image_format format = {shape->channel_order, shape->channel_type};
     cl_int code = CL_SUCCESS;
     if (device_opencl_version(session->description) < 12) {
-        *memory = clCreateImage2D(session->context, access[buffer->role], &format, shape->width,
-                                  shape->height, 0, NULL, &code);
+        *memory = clCreateImage2D(session->context, access[image_access(buffer)], &format,
+                                  shape->width, shape->height, 0, NULL, &code);
         return cl_ok(code, "clCreateImage2D", error);
     }
     cl_image_desc description = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                  .image_width = shape->width,
                                  .image_height = shape->height};
-    *memory =
-        clCreateImage(session->context, access[buffer->role], &format, &description, NULL, &code);
+    *memory = clCreateImage(session->context, access[image_access(buffer)], &format, &description,
+                            NULL, &code);
     return cl_ok(code, "clCreateImage", error);
 }
 

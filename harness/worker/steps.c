@@ -59,6 +59,13 @@ static bool enqueue_copy(const Execution *execution, const Step *step, Command c
 {
     const DeviceBuffer *source = &execution->buffers[step->source];
     const DeviceBuffer *target = &execution->buffers[step->target];
+    const ImageShape *image = &job_buffer(execution->job, step->target)->image;
+    if (job_buffer(execution->job, step->target)->storage == STORAGE_IMAGE)
+        return cl_ok(clEnqueueCopyBufferToImage(command.queue, source->memory, target->memory, 0,
+                                                (size_t[3]){0},
+                                                (size_t[]){image->width, image->height, 1},
+                                                command.wait_count, command.waits, command.event),
+                     "clEnqueueCopyBufferToImage", error);
     if (!source->memory)
         return cl_ok(clEnqueueWriteBuffer(command.queue, target->memory, CL_FALSE,
                                           step->target_offset, step->size,
