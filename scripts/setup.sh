@@ -37,7 +37,9 @@ build() (
     cd "$1" || exit
     echo "Building clvet" >&2
     ./autogen.sh
-    # shellcheck disable=SC2086
-    [ -f Makefile ] && [ -z "${CONFIGURE_FLAGS-}" ] || ./configure --quiet ${CONFIGURE_FLAGS-}
+    if [ ! -f Makefile ] || [ -n "${CONFIGURE_FLAGS-}" ]; then
+        # shellcheck disable=SC2086
+        ./configure --quiet ${CONFIGURE_FLAGS-}
+    fi
     make -s -j"$(nproc)" >/dev/null
 )

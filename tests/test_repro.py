@@ -199,7 +199,8 @@ def test_a_users_kernel_is_judged_by_the_reference(clvet):
     reproducer = Reproducer(clvet, id, "--suite", "moved.json", "--force")
     assert "the right answer came from another" in reproducer.outcome.out
     assert "fingerprint" not in reproducer.outcome.out
-    assert "CL_ADDRESS_CLAMP," in reproducer.text and "{CL_RGBA, CL_FLOAT}" in reproducer.text
+    assert "CL_ADDRESS_CLAMP," in reproducer.text
+    assert "{CL_RGBA, CL_FLOAT}" in " ".join(reproducer.text.split())
     reproducer.shows(fault, "main[0]: expected ")
     reproducer.passes()
 

@@ -162,7 +162,7 @@ static void compare_speeds(Comparison *comparison)
     double noises[2] = {0};
     for (guint i = 0; i < comparison->rows->len; i++) {
         Row *row = &g_array_index(comparison->rows, Row, i);
-        if (row->speed.verdict != SPEED_INCONCLUSIVE)
+        if (!row->new_device || row->speed.verdict != SPEED_INCONCLUSIVE)
             continue;
         for (int brief = 0; brief < 2 && row->new_device != device && !comparison->paired; brief++)
             noises[brief] = typical_noise(comparison, evidence, row->new_device, brief);

@@ -41,7 +41,7 @@ static bool check_matches(const GPtrArray *devices, const char *text, GError **e
             return true;
         names[i] = ((const Device *)devices->pdata[i])->name;
     }
-    g_autofree char *suggestion = text_suggest(text, names);
+    g_autofree char *suggestion = text_suggest_by_part(text, names);
     return fail(error, ERROR_INPUT, "--device \"%s\" matches no device; %s", text, suggestion);
 }
 

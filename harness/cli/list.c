@@ -34,7 +34,7 @@ static bool list_cases(Document *document, const char *name, GError **error)
     const Workload *workload = NULL;
     for (guint i = 0; i < suite->cases->len; i++) {
         const SuiteCase *spec = suite->cases->pdata[i];
-        if (spec->workload != workload) {
+        if (!workload || spec->workload != workload) {
             workload = spec->workload;
             document_add(document, SECTION_HEADING, TONE_PLAIN, "%s: %s", workload->name,
                          workload->summary);

@@ -12,10 +12,10 @@
 
 typedef struct {
     const char *name;
-    int dimensions; /* Of its swept launch. A shape with more is flattened: 16x16 becomes 256. */
-    bool laid_out;  /* Needs the lay_out hook to have run. */
     WorkGroup own_group; /* If it has dimensions, it stands in for the driver's choice ... */
     bool only_own_group; /* ... or for every size. */
+    bool laid_out;       /* Needs the lay_out hook to have run. */
+    int dimensions; /* Of its swept launch. A shape with more is flattened: 16x16 becomes 256. */
 } Variant;
 
 /* What a case offers, known before any input is made. */
