@@ -14,6 +14,9 @@ POCL = os.environ.get("CLVET_TEST_DRIVER", "/etc/OpenCL/vendors/pocl.icd")
 OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 LAYER = BUILD / "tests/layer/faults.so"
 
+# Oclgrind deletes its images as the wrong C++ type. clvet has no C++ for this check to look at.
+os.environ.setdefault("ASAN_OPTIONS", "new_delete_type_mismatch=0")
+
 
 def fault_settings(fault):
     """The variables that inject a fault, as tests/layer/layer.h describes."""
