@@ -62,8 +62,10 @@ static inline bool try_report(const void *data, size_t size)
     check_refusal(report != NULL, error);
     if (!report)
         return false;
+    /* Writing repairs text that is not UTF-8, which can make two ids equal. */
     g_autoptr(cJSON) written = report_to_json(report);
-    g_autoptr(Report) again = report_from_json(written, "again", NULL);
+    g_autoptr(Report) again =
+        report_from_json(g_utf8_validate_len(data, size, NULL) ? written : json, "again", NULL);
     g_assert(again && again->results->len == report->results->len);
 
     g_autoptr(Document) document = document_new();
