@@ -126,8 +126,9 @@ def test_renderers_pass_with_arithmetic_near_the_limits(clvet):
 
 def test_every_submission_and_memory_mode_passes(clvet):
     modes = ["--submission", "single,threads,locked", "--memory", "copy,host-ptr,mapped"]
-    results = run(clvet, "--variants", "tuned", "--work-groups", 16, "--queues", 3, *modes)
-    assert statuses(results) == ["pass"] * 9 * len(CASES)
+    # One queue goes first: PoCL 3.1 can abort when a kernel's first launches overlap and grow.
+    results = run(clvet, "--variants", "tuned", "--work-groups", 16, "--queues", "1,3", *modes)
+    assert statuses(results) == ["pass"] * 18 * len(CASES)
 
 
 @pytest.mark.parametrize(
