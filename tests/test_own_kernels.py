@@ -362,6 +362,17 @@ def test_the_default_tolerance_survives_contraction_in_sums_that_cancel(clvet):
     assert judge_in_place(clvet, {"sums": sums}) == {"sums": "pass"}
 
 
+def test_a_table_beyond_constant_memory_is_a_skip(clvet):
+    source = "kernel void k(constant int *t, global int *o) { o[get_global_id(0)] = t[1]; }"
+    cases = [
+        case(name, buffers={"t": INTS | {"shape": size, "fill": 1}, "o": INTS}, args=["t", "o"])
+        for name, size in [("fits", 16384), ("beyond", 16385)]
+    ]
+    outcome = clvet.run(write_suite(clvet, source, *cases), *SIMULATED)
+    assert statuses(outcome, "case") == {"fits": "pass", "beyond": "skip"}
+    assert "65540 bytes of constant memory" in outcome.out
+
+
 def test_a_misspelt_device_is_given_its_nearest_name(clvet):
     outcome = clvet.run(EXAMPLES / "add.json", *SIMULATED, "--device", "simulater")
     assert outcome.code == 3 and 'did you mean "Oclgrind Simulator"?' in outcome.err
