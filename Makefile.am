@@ -66,4 +66,4 @@ print-lint-flags:
 dist_pkgdata_DATA = suites/suite.schema.json
 
 CLEANFILES = embedded_files.c
-EXTRA_DIST = autogen.sh LICENSE pyproject.toml $(embedded_files) $(other_files)
+EXTRA_DIST = autogen.sh README.md CHANGELOG.md LICENSE pyproject.toml $(embedded_files) $(other_files)
