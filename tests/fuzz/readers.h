@@ -135,7 +135,8 @@ static inline void try_kernel_job(const SuiteCase *spec)
     g_autoptr(GPtrArray) expectations =
         g_ptr_array_new_with_free_func((GDestroyNotify)expectation_free);
     workload->expect_like(spec->params, NULL, expectations);
-    g_autoptr(Job) job = job_new(NULL);
+    const Device device = {.max_allocation = 1 << 30, .constant_memory = 1 << 16};
+    g_autoptr(Job) job = job_new(&device);
     JobRequest request = {.config = &g_array_index(spec->configs, Config, spec->configs->len - 1)};
     if (workload->make_job(state, &request, job, NULL)) {
         g_assert(job->checks->len == expectations->len && job->work > 0);
