@@ -96,8 +96,10 @@ static void add_installed(GPtrArray *drivers)
     if (!vendors || g_file_test(vendors, G_FILE_TEST_IS_DIR)) {
         add_directory(drivers, vendors ? vendors : vendors_directory());
     } else {
-        g_autofree char *path = locate(vendors);
-        add_driver(drivers, path);
+        /* As in ocl-icd, an installed .icd file goes before one of the same name here. */
+        g_autofree char *installed = g_build_filename(vendors_directory(), vendors, NULL);
+        bool is_installed = !strchr(vendors, '/') && g_file_test(installed, G_FILE_TEST_EXISTS);
+        add_driver(drivers, is_installed ? installed : vendors);
     }
 }
 

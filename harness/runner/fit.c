@@ -86,6 +86,8 @@ static bool step_fits(const Device *device, const Step *step, GError **error)
 
 bool job_fits_device(const Job *job, GError **error)
 {
+    if (g_strcmp0(job->device->c_versions, "") == 0)
+        return fail(error, ERROR_UNSUPPORTED, "needs a compiler of OpenCL C 1.1 or later");
     if (job->out_of_order &&
         !(job->device->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         return fail(error, ERROR_UNSUPPORTED, "needs out-of-order queues");

@@ -1,8 +1,5 @@
 #include "worker/enumerate.h"
 
-#include <dlfcn.h>
-#include <link.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The largest that JSON keeps exact. Some drivers give all ones for no limit. */
@@ -49,23 +46,6 @@ static const Property properties[] = {
     NUMBER(CL_DEVICE_QUEUE_PROPERTIES, queue_properties, cl_ulong),
     NUMBER(CL_DEVICE_PROFILING_TIMER_RESOLUTION, timer_resolution_ns, size_t),
 };
-
-char *driver_load(const char *library, GError **error)
-{
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
-    if (!handle) {
-        fail(error, ERROR_DRIVER, "cannot be loaded: %s", dlerror());
-        return NULL;
-    }
-    if (!dlsym(handle, "clGetExtensionFunctionAddress") &&
-        !dlsym(handle, "clIcdGetPlatformIDsKHR")) {
-        fail(error, ERROR_DRIVER, "cannot be loaded: it is a library, but no OpenCL driver");
-        return NULL;
-    }
-    struct link_map *map = NULL;
-    char *path = dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? realpath(map->l_name, NULL) : NULL;
-    return path ? path : g_strdup(library);
-}
 
 static char *platform_text(cl_platform_id platform, cl_platform_info query)
 {
@@ -186,22 +166,12 @@ static DeviceType query_type(cl_device_id id)
     return bits == CL_DEVICE_TYPE_ACCELERATOR ? DEVICE_ACCELERATOR : DEVICE_OTHER;
 }
 
-bool check_limits_answer(cl_device_id id, GError **error)
+static char *list_languages(cl_device_id id, const Device *device)
 {
-    static const cl_device_info limits[] = {
-        CL_DEVICE_MAX_WORK_GROUP_SIZE, CL_DEVICE_MAX_WORK_ITEM_SIZES,
-        CL_DEVICE_GLOBAL_MEM_SIZE,     CL_DEVICE_MAX_MEM_ALLOC_SIZE,
-        CL_DEVICE_LOCAL_MEM_SIZE,      CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE,
-        CL_DEVICE_MAX_PARAMETER_SIZE,  CL_DEVICE_IMAGE_SUPPORT,
-        CL_DEVICE_EXTENSIONS};
-    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
-        size_t size = 0;
-        if (!cl_ok(clGetDeviceInfo(id, limits[i], 0, NULL, &size), "clGetDeviceInfo", error)) {
-            g_prefix_error(error, "query 0x%x: ", limits[i]);
-            return false;
-        }
-    }
-    return true;
+    if (!query_number(id, CL_DEVICE_COMPILER_AVAILABLE, sizeof(cl_bool)))
+        return g_strdup("");
+    return device_opencl_version(device) >= 30 ? list_names(id, CL_DEVICE_OPENCL_C_ALL_VERSIONS)
+                                               : list_versions_up_to(device->c_version);
 }
 
 Device *describe_device(cl_device_id id)
@@ -229,11 +199,51 @@ Device *describe_device(cl_device_id id)
     device->id = g_strdup("");
     device->type = query_type(id);
     device->pci_address = query_pci_address(id, device);
-    bool lists = device_opencl_version(device) >= 30;
-    device->c_features = lists ? list_names(id, CL_DEVICE_OPENCL_C_FEATURES) : g_strdup("");
-    device->c_versions = lists ? list_names(id, CL_DEVICE_OPENCL_C_ALL_VERSIONS)
-                               : list_versions_up_to(device->c_version);
+    device->c_features = device_opencl_version(device) >= 30
+                             ? list_names(id, CL_DEVICE_OPENCL_C_FEATURES)
+                             : g_strdup("");
+    device->c_versions = list_languages(id, device);
     return device;
+}
+
+static bool answers(cl_device_id id, cl_device_info query)
+{
+    size_t size = 0;
+    return clGetDeviceInfo(id, query, 0, NULL, &size) == CL_SUCCESS;
+}
+
+bool check_description(cl_device_id id, const Device *device, GError **error)
+{
+    const uint64_t *items = device->max_work_items;
+    int version = device_opencl_version(device);
+    bool images = query_number(id, CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool));
+    const struct {
+        const char *query;
+        bool usable;
+    } checks[] = {
+        {"VERSION", version > 0},
+        {"MAX_WORK_GROUP_SIZE", device->max_work_group > 0},
+        {"MAX_WORK_ITEM_SIZES", items[0] > 0 && items[1] > 0 && items[2] > 0},
+        {"GLOBAL_MEM_SIZE", device->global_memory > 0},
+        {"MAX_MEM_ALLOC_SIZE", device->max_allocation > 0},
+        {"LOCAL_MEM_SIZE", device->local_memory > 0},
+        {"MAX_CONSTANT_BUFFER_SIZE", device->constant_memory > 0},
+        {"MAX_PARAMETER_SIZE", device->max_parameter_size > 0},
+        {"IMAGE_SUPPORT", answers(id, CL_DEVICE_IMAGE_SUPPORT)},
+        {"IMAGE2D_MAX_WIDTH", !images || device->max_image_width > 0},
+        {"IMAGE2D_MAX_HEIGHT", !images || device->max_image_height > 0},
+        {"EXTENSIONS", answers(id, CL_DEVICE_EXTENSIONS)},
+        {"QUEUE_PROPERTIES", answers(id, CL_DEVICE_QUEUE_PROPERTIES)},
+        {"OPENCL_C_FEATURES", version < 30 || answers(id, CL_DEVICE_OPENCL_C_FEATURES)},
+        /* Only the embedded profile may go without a compiler. */
+        {"COMPILER_AVAILABLE or its versions of OpenCL C",
+         *device->c_versions || version < 11 || device_is_embedded(device)},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
+        if (!checks[i].usable)
+            return fail(error, ERROR_DRIVER, "%s gives no usable answer for CL_DEVICE_%s",
+                        device->name, checks[i].query);
+    return true;
 }
 
 static char *list_image_formats(cl_context context, cl_mem_flags access)

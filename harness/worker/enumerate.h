@@ -4,10 +4,6 @@
 #include "job/device.h"
 #include "worker/opencl.h"
 
-/* Loads the library by itself, since the loaders skip one that does not load without a word.
- * Returns the real path of its file. */
-char *driver_load(const char *library, GError **error);
-
 /* Every device (cl_device_id) of every platform. Adds the platforms' names to `platforms`, if it
  * is not NULL. */
 GPtrArray *enumerate_devices(cJSON *platforms, GError **error);
@@ -17,5 +13,6 @@ GPtrArray *enumerate_devices(cJSON *platforms, GError **error);
 Device *describe_device(cl_device_id id);
 void describe_image_formats(cl_device_id id, Device *device);
 
-/* A limit that is refused reads as zero, which would turn a broken device's jobs into skips. */
-bool check_limits_answer(cl_device_id id, GError **error);
+/* Fails for a refused query or a limit of zero, which would turn a broken device's jobs into skips.
+ */
+bool check_description(cl_device_id id, const Device *device, GError **error);

@@ -139,14 +139,20 @@ cl_event *lab_event(Lab *lab)
     return place;
 }
 
-cl_kernel lab_kernel(Lab *lab, const char *file, const char *name, cl_mem buffer)
+cl_kernel lab_kernel_from(Lab *lab, const char *path, const char *options, const char *name,
+                          cl_mem buffer)
 {
-    g_autofree char *path = g_strconcat("kernels/probes/", file, NULL);
     cl_program program =
-        lab->error ? NULL : session_build(lab->session, embedded_text(path), "", NULL, &lab->error);
+        lab->error ? NULL
+                   : session_build(lab->session, embedded_text(path), options, NULL, &lab->error);
     cl_kernel kernel = CREATE(lab, clCreateKernel, program, name);
     CALL(lab, clSetKernelArg, kernel, 0, sizeof(cl_mem), &buffer);
     return kernel;
+}
+
+cl_kernel lab_kernel(Lab *lab, const char *name, cl_mem buffer)
+{
+    return lab_kernel_from(lab, HOST_KERNELS, "", name, buffer);
 }
 
 cl_event lab_launch_advance(Lab *lab, cl_command_queue queue, cl_kernel kernel, uint32_t *model,
@@ -165,8 +171,7 @@ cl_event lab_launch_advance(Lab *lab, cl_command_queue queue, cl_kernel kernel, 
 cl_event lab_advance(Lab *lab, cl_command_queue queue, cl_mem buffer, uint32_t *model,
                      cl_event after)
 {
-    return lab_launch_advance(lab, queue, lab_kernel(lab, "host.cl", "advance", buffer), model,
-                              after);
+    return lab_launch_advance(lab, queue, lab_kernel(lab, "advance", buffer), model, after);
 }
 
 bool lab_wait(Lab *lab, cl_command_queue queue, cl_event event)

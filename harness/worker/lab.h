@@ -4,6 +4,8 @@
 
 #include "worker/session.h"
 
+#define HOST_KERNELS "kernels/probes/host.cl"
+
 /* The size of the usual buffer. */
 enum { LAB_WORDS = 1024, LAB_BYTES = LAB_WORDS * 4 };
 
@@ -80,8 +82,11 @@ cl_mem lab_buffer(Lab *lab, uint32_t *words);
 cl_command_queue lab_queue(Lab *lab, cl_command_queue_properties properties);
 /* A place for an enqueue call to put its event. */
 cl_event *lab_event(Lab *lab);
-/* A kernel of a file under kernels/probes/, with a buffer as its first argument. */
-cl_kernel lab_kernel(Lab *lab, const char *file, const char *name, cl_mem buffer);
+/* A kernel of HOST_KERNELS, with a buffer as its first argument. */
+cl_kernel lab_kernel(Lab *lab, const char *name, cl_mem buffer);
+/* The same from another embedded file. */
+cl_kernel lab_kernel_from(Lab *lab, const char *path, const char *options, const char *name,
+                          cl_mem buffer);
 
 /* Enqueues a change to every word of a usual buffer, to follow `after` unless that is NULL, and
  * makes the same change to `model`. Such changes do not commute. */

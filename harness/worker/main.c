@@ -11,6 +11,7 @@
 #include "worker/enumerate.h"
 #include "worker/execution.h"
 #include "worker/host_probes.h"
+#include "worker/library.h"
 
 typedef struct {
     const char *library;
@@ -34,9 +35,9 @@ static GVariant *serve_devices(State *state, GVariant *request G_GNUC_UNUSED, GE
         return NULL;
     cJSON *devices = cJSON_AddArrayToObject(json, "devices");
     for (guint i = 0; i < ids->len; i++) {
-        if (!check_limits_answer(ids->pdata[i], error))
-            return NULL;
         g_autoptr(Device) device = describe_device(ids->pdata[i]);
+        if (!check_description(ids->pdata[i], device, error))
+            return NULL;
         describe_image_formats(ids->pdata[i], device);
         cJSON_AddItemToArray(devices, fields_write(device_fields, device));
     }

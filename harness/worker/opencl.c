@@ -93,6 +93,14 @@ bool cl_ok(cl_int code, const char *call, GError **error)
                 cl_error_name(code), code);
 }
 
+static bool has_not_failed(cl_int status, GError **error)
+{
+    /* Drivers use -1 for any failure, not for the code that has that number. */
+    if (status == CL_DEVICE_NOT_FOUND)
+        return fail(error, ERROR_DRIVER, "a queued command failed with the status -1");
+    return cl_ok(MIN(status, CL_SUCCESS), "a queued command", error);
+}
+
 bool cl_wait(cl_uint count, const cl_event *events, GError **error)
 {
     cl_int waited = count > 0 ? clWaitForEvents(count, events) : CL_SUCCESS;
@@ -104,7 +112,7 @@ bool cl_wait(cl_uint count, const cl_event *events, GError **error)
         if (!cl_ok(clGetEventInfo(events[i], CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
                                   &status, NULL),
                    "clGetEventInfo", error) ||
-            !cl_ok(MIN(status, CL_SUCCESS), "a queued command", error))
+            !has_not_failed(status, error))
             return false;
         if (status != CL_COMPLETE)
             return fail(error, ERROR_DRIVER,

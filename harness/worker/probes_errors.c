@@ -132,8 +132,9 @@ static void image_errors(Lab *lab)
     cl_image_desc wide = good;
     wide.image_width = lab->session->description->max_image_width + 1;
     cl_context context = lab->context;
-    REFUSES_TO_CREATE(lab, CL_INVALID_IMAGE_SIZE, "a width past the limit", clCreateImage, context,
-                      0, &word_format, &wide, NULL);
+    REFUSES_TO_CREATE_OR(lab, CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR,
+                         "a width past the limit", clCreateImage, context, 0, &word_format, &wide,
+                         NULL);
     REFUSES_TO_CREATE(lab, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "no format", clCreateImage, context,
                       0, NULL, &good, NULL);
     REFUSES_TO_CREATE(lab, CL_INVALID_HOST_PTR, "a pointer but no flag", clCreateImage, context, 0,
@@ -212,8 +213,8 @@ static void refuse_launch(Lab *lab, cl_int right, const char *mistake, cl_kernel
 static void launch_errors(Lab *lab)
 {
     cl_mem buffer = buffer_new(lab, 0);
-    cl_kernel advance = lab_kernel(lab, "host.cl", "advance", buffer);
-    cl_kernel paired = lab_kernel(lab, "host.cl", "paired", buffer);
+    cl_kernel advance = lab_kernel(lab, "advance", buffer);
+    cl_kernel paired = lab_kernel(lab, "paired", buffer);
     cl_uint most_dimensions = 0;
     QUERY(lab, most_dimensions, clGetDeviceInfo, lab->device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS);
     refuse_launch(lab, CL_INVALID_KERNEL_ARGS, "an argument not set", advance, 1, 1, 1);
@@ -240,7 +241,7 @@ static void program_errors(Lab *lab)
     REFUSES(lab, CL_INVALID_VALUE, "data but no callback", clBuildProgram, unbuilt, 0, NULL, "",
             NULL, lab);
 
-    cl_program built = lab_program(lab, embedded_text("kernels/probes/host.cl"));
+    cl_program built = lab_program(lab, embedded_text(HOST_KERNELS));
     lab_build(lab, built, "");
     REFUSES_TO_CREATE(lab, CL_INVALID_KERNEL_NAME, "an unknown name", clCreateKernel, built,
                       "absent");
@@ -253,7 +254,7 @@ static void argument_errors(Lab *lab)
 {
     cl_mem buffers[2] = {buffer_new(lab, 0)};
     cl_ulong value = 0;
-    cl_kernel kernel = lab_kernel(lab, "host.cl", "advance", buffers[0]);
+    cl_kernel kernel = lab_kernel(lab, "advance", buffers[0]);
     REFUSES(lab, CL_INVALID_ARG_INDEX, "an index past the last", clSetKernelArg, kernel, 2,
             sizeof(cl_uint), &value);
     REFUSES(lab, CL_INVALID_ARG_SIZE, "8 bytes for a uint", clSetKernelArg, kernel, 1, sizeof value,

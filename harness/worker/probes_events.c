@@ -215,7 +215,7 @@ static Gate gate_in_list(Lab *lab, cl_kernel kernel, cl_event list[3])
 static void long_wait_list(Lab *lab)
 {
     Words words = words_new(lab);
-    cl_kernel kernel = lab_kernel(lab, "host.cl", "spin", words.buffer);
+    cl_kernel kernel = lab_kernel(lab, "spin", words.buffer);
     cl_event list[3];
     Gate gate = gate_in_list(lab, kernel, list);
     gate.held = launch_after(lab, kernel, 3, list);
@@ -225,7 +225,7 @@ static void long_wait_list(Lab *lab)
 static void wait_for_every_event(Lab *lab)
 {
     cl_event list[3];
-    Gate gate = gate_in_list(lab, lab_kernel(lab, "host.cl", "spin", words_new(lab).buffer), list);
+    Gate gate = gate_in_list(lab, lab_kernel(lab, "spin", words_new(lab).buffer), list);
     if (!gate.event)
         return;
     GThread *thread = g_thread_new("gate", open_gate_later, &gate);

@@ -9,6 +9,8 @@ enum { PIXEL = 4 };
 cl_mem lab_image(Lab *lab, cl_mem_object_type type, const size_t size[3], cl_mem_flags flags,
                  const size_t pitches[2], void *host)
 {
+    /* Kernels' writes to them are optional, and without those no format may be written. */
+    flags |= type == CL_MEM_OBJECT_IMAGE3D ? CL_MEM_READ_ONLY : 0;
     if (!lab_has_version(lab, 12) && type == CL_MEM_OBJECT_IMAGE2D)
         return CREATE(lab, clCreateImage2D, lab->context, flags, &word_format, size[0], size[1],
                       pitches[0], host);
@@ -55,8 +57,7 @@ static Sample sample_new(Lab *lab, cl_mem_object_type type, uint64_t seed)
                      .model = lasting_words(seed)};
     sample.box.row_pitch = sample.size[0] * PIXEL;
     sample.box.slice_pitch = sample.size[1] * sample.box.row_pitch;
-    sample.image = lab_image(lab, type, sample.size, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                             corner, sample.model);
+    sample.image = lab_image(lab, type, sample.size, CL_MEM_COPY_HOST_PTR, corner, sample.model);
     return sample;
 }
 
@@ -79,7 +80,15 @@ static bool has_3d_images(Lab *lab)
 {
     size_t depth = 0;
     QUERY(lab, depth, clGetDeviceInfo, lab->device, CL_DEVICE_IMAGE3D_MAX_DEPTH);
-    return depth > 0;
+    return depth > 0 || !device_is_embedded(lab->session->description);
+}
+
+/* And these. */
+static bool has_array_writes(const Lab *lab)
+{
+    const Device *device = lab->session->description;
+    return !device_is_embedded(device) ||
+           device_lists(device->extensions, "cles_khr_2d_image_array_writes");
 }
 
 static void for_each_type(Lab *lab, void (*check)(Lab *, Sample))
@@ -87,7 +96,7 @@ static void for_each_type(Lab *lab, void (*check)(Lab *, Sample))
     check(lab, sample_new(lab, CL_MEM_OBJECT_IMAGE2D, 1));
     if (has_3d_images(lab))
         check(lab, sample_new(lab, CL_MEM_OBJECT_IMAGE3D, 1));
-    if (lab_has_version(lab, 12))
+    if (lab_has_version(lab, 12) && has_array_writes(lab))
         check(lab, sample_new(lab, CL_MEM_OBJECT_IMAGE2D_ARRAY, 1));
 }
 
@@ -195,7 +204,9 @@ static void check_kernel(Lab *lab, cl_mem_object_type type, const char *name)
     Sample to = sample_new(lab, type, 2);
     uint32_t *words = lasting_words(3);
     cl_mem buffer = lab_buffer(lab, words);
-    cl_kernel kernel = lab_kernel(lab, "host_images.cl", name, buffer);
+    g_autofree char *options = g_strdup_printf("-D HAS_3D=%d -D HAS_ARRAY_WRITES=%d",
+                                               has_3d_images(lab), has_array_writes(lab));
+    cl_kernel kernel = lab_kernel_from(lab, "kernels/probes/host_images.cl", options, name, buffer);
     CALL(lab, clSetKernelArg, kernel, 1, sizeof(cl_mem), &from.image);
     if (type != CL_MEM_OBJECT_IMAGE3D) {
         CALL(lab, clSetKernelArg, kernel, 2, sizeof(cl_mem), &to.image);
@@ -237,7 +248,8 @@ static void image_1d_array(Lab *lab)
 
 static void image_2d_array(Lab *lab)
 {
-    check_kernel(lab, CL_MEM_OBJECT_IMAGE2D_ARRAY, "copy_2d_array");
+    if (lab_needs(lab, has_array_writes(lab), "writes to 2-D image arrays"))
+        check_kernel(lab, CL_MEM_OBJECT_IMAGE2D_ARRAY, "copy_2d_array");
 }
 
 static void image_3d(Lab *lab)

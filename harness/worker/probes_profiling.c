@@ -82,7 +82,7 @@ static void profiling_duration(Lab *lab)
     enum { MOST_ITEMS = 1 << 30, LONG_LAUNCHES = 4 };
     static const double measurable_ns = 20e6;
     static const double long_ns = 100e6;
-    cl_kernel kernel = lab_kernel(lab, "host.cl", "spin", lab_buffer(lab, lasting_words(1)));
+    cl_kernel kernel = lab_kernel(lab, "spin", lab_buffer(lab, lasting_words(1)));
     double host_ns = 0;
     double device_ns = 0;
     int in_step = 0;

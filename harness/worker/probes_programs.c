@@ -36,7 +36,7 @@ void lab_check_advance(Lab *lab, cl_program program, const char *what)
 
 static void binary_round_trip(Lab *lab)
 {
-    cl_program original = lab_program(lab, embedded_text("kernels/probes/host.cl"));
+    cl_program original = lab_program(lab, embedded_text(HOST_KERNELS));
     lab_build(lab, original, "");
     size_t size = 0;
     QUERY(lab, size, clGetProgramInfo, original, CL_PROGRAM_BINARY_SIZES);

@@ -10,7 +10,6 @@ typedef struct {
     size_t size;
     union {
         char text[2048];
-        cl_uint word;
         cl_ulong wide;
     };
 } Answer;
@@ -129,7 +128,7 @@ static void event_queries(Lab *lab)
 
 static void program_queries(Lab *lab)
 {
-    const char *source = embedded_text("kernels/probes/host.cl");
+    const char *source = embedded_text(HOST_KERNELS);
     cl_program program = lab_program(lab, source);
     ANSWERS(lab, cl_context, lab->context, clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
     ANSWERS(lab, cl_uint, 1, clGetProgramInfo, program, CL_PROGRAM_NUM_DEVICES);
@@ -148,8 +147,8 @@ static void kernel_queries(Lab *lab)
 {
     static const size_t required[3] = {2, 1, 1};
     static const size_t none[3] = {0};
-    cl_kernel plain = lab_kernel(lab, "host.cl", "advance", NULL);
-    cl_kernel paired = lab_kernel(lab, "host.cl", "paired", NULL);
+    cl_kernel plain = lab_kernel(lab, "advance", NULL);
+    cl_kernel paired = lab_kernel(lab, "paired", NULL);
     ANSWERS_TEXT(lab, "advance", clGetKernelInfo, plain, CL_KERNEL_FUNCTION_NAME);
     ANSWERS(lab, cl_uint, 2, clGetKernelInfo, plain, CL_KERNEL_NUM_ARGS);
     ANSWERS(lab, cl_context, lab->context, clGetKernelInfo, plain, CL_KERNEL_CONTEXT);
@@ -168,7 +167,7 @@ static void kernel_attributes(Lab *lab)
 {
     static const char *const declared[] = {"reqd_work_group_size(2,1,1)", "vec_type_hint(uint)"};
     char text[256] = "";
-    cl_kernel kernel = lab_kernel(lab, "host.cl", "paired", NULL);
+    cl_kernel kernel = lab_kernel(lab, "paired", NULL);
     CALL(lab, clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES, sizeof text - 1, text, NULL);
     g_autoptr(GString) bare = g_string_new(text);
     g_string_replace(bare, " ", "", 0);
@@ -223,8 +222,7 @@ static void device_minimums(Lab *lab)
         {"CL_DEVICE_MEM_BASE_ADDR_ALIGN", device->alignment_bits, 1024},
         {"CL_DEVICE_MAX_MEM_ALLOC_SIZE", device->max_allocation, 32 << 20},
     };
-    if (!lab_needs(lab, !device_is_embedded(device) && device->type != DEVICE_OTHER,
-                   "the full profile"))
+    if (!lab_needs(lab, !device_is_embedded(device), "the full profile"))
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         lab_check(lab, limits[i].value >= limits[i].least,

@@ -20,7 +20,7 @@ static void *run_task(void *pointer)
 static void run_together(Lab *lab, void (*work)(Lab *, uint64_t), bool share_queue)
 {
     /* Puts the program in the session, which the threads may then only read. */
-    lab_kernel(lab, "host.cl", "advance", NULL);
+    lab_kernel(lab, "advance", NULL);
     if (lab->error)
         return;
     Task tasks[THREADS];
@@ -52,7 +52,7 @@ static void make_and_launch(Lab *lab, uint64_t seed)
 /* One source for all, so that the threads also meet in the driver's cache. */
 static void build_and_launch(Lab *lab, G_GNUC_UNUSED uint64_t seed)
 {
-    cl_program program = lab_program(lab, embedded_text("kernels/probes/host.cl"));
+    cl_program program = lab_program(lab, embedded_text(HOST_KERNELS));
     lab_build(lab, program, "");
     lab_check_advance(lab, program, "a thread's program");
 }

@@ -9,10 +9,12 @@
 
 constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 
+#if HAS_3D
 kernel void read_3d(global uchar4 *words, read_only image3d_t from)
 {
     STORE(read_imageui(from, exact, (int4)(X, Y, Z, 0)));
 }
+#endif
 
 #if __OPENCL_C_VERSION__ >= 120
 
@@ -39,6 +41,7 @@ kernel void copy_1d_array(global uchar4 *words, read_only image1d_array_t from,
     write_imageui(to, (int2)(X, Y), color);
 }
 
+#if HAS_ARRAY_WRITES
 kernel void copy_2d_array(global uchar4 *words, read_only image2d_array_t from,
                           write_only image2d_array_t to)
 {
@@ -46,5 +49,6 @@ kernel void copy_2d_array(global uchar4 *words, read_only image2d_array_t from,
     STORE(color);
     write_imageui(to, (int4)(X, Y, Z, 0), color);
 }
+#endif
 
 #endif

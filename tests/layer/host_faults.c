@@ -1,12 +1,16 @@
 /* Faults outside launches:
  *   enumeration-crash  when the devices of a platform whose name holds "platform" are listed
  *   no-device          the platform has none
+ *   device-info        each query named by a key such as "0x1004" gets that text or number instead;
+ *                      a negative number refuses it
+ *   read-only-3d       no fault: 3-D images that kernels may write are refused
  *   exclusive          only one process at a time gets a context; "lock" names a file for that
  *   edit               programs are built with each "from" replaced by "to", and after a "prelude"
  *                      ("pattern" in place of "from" is a regular expression)
  *   options            programs are built with the same change to their options, and with "add"
  *   build-crash        when a program that holds "from" is made */
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -23,6 +27,33 @@ static cl_int get_device_ids(cl_platform_id platform, cl_device_type type, cl_ui
     if (fault_is("no-device"))
         return CL_DEVICE_NOT_FOUND;
     return driver->clGetDeviceIDs(platform, type, room, devices, count);
+}
+
+static cl_int get_device_info(cl_device_id device, cl_device_info query, size_t room, void *value,
+                              size_t *size)
+{
+    g_autofree char *key = g_strdup_printf("%#x", query);
+    double number = fault_number(key, INFINITY);
+    if (number < 0)
+        return CL_INVALID_VALUE;
+    const char *text = fault_text(key);
+    if (text && size)
+        *size = strlen(text) + 1;
+    if (text && value)
+        g_strlcpy(value, text, room);
+    cl_int code = text ? CL_SUCCESS : driver->clGetDeviceInfo(device, query, room, value, size);
+    if (isfinite(number) && value)
+        memcpy(value, &(cl_ulong){(cl_ulong)number}, MIN(room, sizeof(cl_ulong)));
+    return code;
+}
+
+static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                           const cl_image_desc *description, void *host, cl_int *code)
+{
+    if (description->image_type != CL_MEM_OBJECT_IMAGE3D || flags & CL_MEM_READ_ONLY)
+        return driver->clCreateImage(context, flags, format, description, host, code);
+    *code = CL_IMAGE_FORMAT_NOT_SUPPORTED;
+    return NULL;
 }
 
 static cl_context
@@ -77,6 +108,10 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
 void install_host_faults(cl_icd_dispatch *table)
 {
     table->clGetDeviceIDs = get_device_ids;
+    if (fault_is("device-info"))
+        table->clGetDeviceInfo = get_device_info;
+    if (fault_is("read-only-3d"))
+        table->clCreateImage = create_image;
     if (fault_is("exclusive"))
         table->clCreateContext = create_context;
     if (fault_is("options"))
