@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from conftest import POCL, fault_settings
+from conftest import OCLGRIND, POCL, fault_settings
 
 
 def suite(clvet, **settings):
@@ -84,6 +84,17 @@ def test_a_baseline_lends_its_options_and_its_devices_old_name(clvet):
     assert outcome.code == 2 and "--mesh" in outcome.err
 
 
+@pytest.mark.parametrize("groups, code", [(None, 1), (8, 1), ("8,16", 0)])
+def test_only_a_changed_sweep_excuses_a_result_that_left_the_suite(clvet, groups, code):
+    run = ["smoke", "--driver", OCLGRIND]
+    old = clvet.run(*run, "--only", "peak/lat*", "--work-groups", 8).report
+    kept = old["results"][0]
+    old["results"].append(kept | {"id": kept["id"].replace("latency", "later"), "case": "later"})
+    options = ["--work-groups", groups] if groups else []
+    outcome = clvet.run(*run, "--baseline", clvet.write("old.json", old), *options, "--json")
+    assert (outcome.code, json.loads(outcome.out)["counts"]["missing"]) == (code, code)
+
+
 def test_a_mistyped_driver_costs_no_earlier_report(clvet):
     clvet.write("ab/old.json", "earlier")
     assert clvet("ab", POCL, "typo.icd", "smoke", "-o", "ab").code == 2
@@ -98,7 +109,9 @@ def test_a_mistyped_driver_costs_no_earlier_report(clvet):
         (["ab", POCL, POCL, "--new-env", "NAME"], "NAME=VALUE"),
         (["ab", POCL, POCL, "--threshold", "0"], "--threshold"),
         (["ab", POCL, POCL, "--budget", "nan"], "--budget"),
+        (["ab", POCL, POCL, "--threshold", "inf"], "--threshold"),
         (["run", "--threshold", "5"], "need --baseline"),
+        (["run", "--budget", "90"], "need --baseline"),
     ],
 )
 def test_bad_usage_is_explained(clvet, arguments, words):

@@ -115,6 +115,8 @@ def test_no_device_is_not_a_pass(clvet, options, fault, words):
         (["run", "--work-groups", "8y8"], "--work-groups"),
         (["run", "--seed", "-1"], "--seed"),
         (["run", "--timeout", "0"], "--timeout"),
+        (["run", "--timeout", "inf"], "--timeout"),
+        (["run", "--rounds", "-2147483648"], "--rounds"),
         (["run", "--device", ""], "--device"),
         (["run", "--colour"], "--help"),
         (["run", "--mesh", "none.obj"], "none.obj"),

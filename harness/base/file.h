@@ -11,8 +11,13 @@ bool file_check(const char *path, size_t max_bytes, GError **error);
 /* The contents of such a file, followed by a NUL that the size does not count. */
 GBytes *file_read(const char *path, size_t max_bytes, GError **error);
 
-/* Replaces the file atomically, making its directory if need be. A path that exists and is not a
- * regular file (a device, a pipe, a directory) is refused, never replaced. */
+/* Makes the directory if need be, and fails unless a new file there could take `room_bytes`. */
+bool file_prepare_directory(const char *path, size_t room_bytes, GError **error);
+/* Fails if file_write() would, or if another process on this machine has claimed the file. Leaves
+ * the file as it is. The claim lasts until this process ends. */
+bool file_claim(const char *path, GError **error);
+/* Replaces the file atomically, making its directory if need be. A path that is read-only, or is no
+ * regular file (a device, a pipe, a directory), is refused, never replaced. */
 bool file_write(const char *path, const void *data, size_t size, GError **error);
 
 /* Removes a directory and all that it holds, following no link. */

@@ -1,5 +1,4 @@
 /* clvet ab */
-#include <math.h>
 #include <string.h>
 
 #include "analysis/pairing.h"
@@ -38,7 +37,7 @@ static bool add_side(Testing *testing, const AbOptions *options, const Gate *gat
     if (!testing_survey(testing, (char *[]){driver, NULL}, options->variables[side], error))
         return false;
     Report *report = testing->run->surveys[side]->report;
-    if (isfinite(gate->compare.threshold_percent))
+    if (gate->threshold)
         cJSON_AddNumberToObject(report->suite.options, "threshold",
                                 gate->compare.threshold_percent);
     /* Only their names: a value may be a secret. */
@@ -77,16 +76,6 @@ static bool pair_sides(Run *run, char **pairs, GError **error)
     return true;
 }
 
-static bool open_reports(Testing *testing, const char *given, GError **error)
-{
-    g_autofree char *directory = given ? g_strdup(given) : testing_new_output(true, error);
-    if (!directory)
-        return false;
-    g_autofree char *old = g_build_filename(directory, "old.json", NULL);
-    g_autofree char *new = g_build_filename(directory, "new.json", NULL);
-    return testing_open_reports(testing, (char *[]){old, new}, error);
-}
-
 static ExitCode alternate(char **argv, GError **error)
 {
     g_auto(Testing) testing = {0};
@@ -101,22 +90,26 @@ static ExitCode alternate(char **argv, GError **error)
          "Set a variable for the new driver only; repeatable", "NAME=VALUE"},
         {0},
     };
-    g_autofree GOptionEntry *options = gate_options(&gate, GATE_WITH_BUDGET, own_options);
-    g_auto(GStrv) operands = testing_parse(&testing, &ab_command, argv, options, error);
-    if (!operands || !gate_check_options(&gate, error) || !check_variables(&own, error) ||
+    GOptionContext *options = cli_options(own_options);
+    testing_add_options(&testing, options);
+    gate_add_options(&gate, options);
+    gate_add_json_option(&gate, options);
+    gate_add_budget_option(&gate, options);
+    g_auto(GStrv) operands = cli_parse(&ab_command, options, argv, error);
+    if (!operands || !gate_read_options(&gate, error) || !check_variables(&own, error) ||
         !testing_start(&testing, operands[2] ? operands[2] : "ci", NULL, error) ||
         !add_side(&testing, &own, &gate, SIDE_OLD, operands[0], error) ||
         !add_side(&testing, &own, &gate, SIDE_NEW, operands[1], error))
         return EXIT_BAD_INPUT;
     testing_choose(&testing, NULL, gate.compare.pairs);
     if (!pair_sides(testing.run, gate.compare.pairs, error) ||
-        !open_reports(&testing, own.directory, error))
+        !testing_open_reports(&testing, own.directory, error))
         return EXIT_BAD_INPUT;
 
     Run *run = testing.run;
     const Report *old = run->surveys[SIDE_OLD]->report;
     run_plan(run);
-    Schedule schedule = schedule_for_pairs(testing.suite, testing.rounds);
+    Schedule schedule = schedule_for_pairs(testing.suite, testing.round_count);
     schedule_run(run, run->trials, &schedule);
     confirm_suspects(run, old, &gate.compare, &schedule.timing, gate.budget_s);
     if (!testing_finish(&testing, error))

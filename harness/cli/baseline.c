@@ -64,11 +64,15 @@ static bool has_platform(const Report *report, const char *platform)
     return false;
 }
 
-static bool changes_an_axis(const Selection *selection)
+/* Options that the baseline lent, or that the user gave again, leave nothing out. */
+static bool changes_an_axis(const Report *baseline, const Testing *testing)
 {
-    for (int axis = 0; axis < AXIS_COUNT; axis++)
-        if (selection->sweep.values[axis])
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        const cJSON *before = cJSON_GetObjectItem(baseline->suite.options, axes[axis].key);
+        const cJSON *now = cJSON_GetObjectItem(testing->given, axes[axis].key);
+        if ((before || now) && !cJSON_Compare(before, now, true))
             return true;
+    }
     return false;
 }
 
@@ -92,7 +96,7 @@ bool baseline_narrow(Report *baseline, const Testing *testing, bool drivers_were
         g_hash_table_add(ids, ((Result *)planned->pdata[i])->id);
     bool reshaped =
         planned->len > 0 && (g_strcmp0(baseline->suite.name, testing->suite->name) != 0 ||
-                             changes_an_axis(&testing->selection));
+                             changes_an_axis(baseline, testing));
 
     for (guint i = baseline->results->len; i-- > 0;) {
         const Result *result = baseline->results->pdata[i];

@@ -1,15 +1,20 @@
 #include "cli/cli.h"
 
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <math.h>
 
-#include "base/text.h"
 #include "report/report_json.h"
 
-char **cli_parse(const Command *command, char **argv, const GOptionEntry *options,
-                 const GOptionEntry *more_options, GError **error)
+GOptionContext *cli_options(const GOptionEntry *own)
 {
+    GOptionContext *options = g_option_context_new(NULL);
+    if (own)
+        g_option_context_add_main_entries(options, own, NULL);
+    return options;
+}
+
+char **cli_parse(const Command *command, GOptionContext *options, char **argv, GError **error)
+{
+    g_autoptr(GOptionContext) context = options;
     g_auto(GStrv) operands = NULL;
     const GOptionEntry remaining[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, command->operands},
@@ -17,13 +22,9 @@ char **cli_parse(const Command *command, char **argv, const GOptionEntry *option
     g_autofree char *program = g_strconcat("clvet ", command->name, NULL);
     g_autofree char *examples = g_strconcat("Examples:\n", command->examples, NULL);
     g_set_prgname(program);
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, examples);
-    const GOptionEntry *tables[] = {options, more_options, remaining};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        if (tables[i])
-            g_option_context_add_main_entries(context, tables[i], NULL);
+    g_option_context_add_main_entries(context, remaining, NULL);
 
     g_auto(GStrv) arguments = g_strdupv(argv);
     g_autoptr(GError) cause = NULL;
@@ -40,6 +41,36 @@ char **cli_parse(const Command *command, char **argv, const GOptionEntry *option
     return operands ? g_steal_pointer(&operands) : g_new0(char *, 1);
 }
 
+bool cli_read_whole(const char *option, const char *text, guint64 most, guint64 *value,
+                    GError **error)
+{
+    return !text || g_ascii_string_to_unsigned(text, 10, 0, most, value, NULL) ||
+           fail(error, ERROR_INPUT,
+                "%s: expected a whole number from 0 to %" G_GUINT64_FORMAT ", not \"%s\"", option,
+                most, text);
+}
+
+static bool read_finite(const char *text, double *value)
+{
+    char *end = NULL;
+    *value = g_ascii_strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*value);
+}
+
+bool cli_read_positive(const char *option, const char *text, double *value, GError **error)
+{
+    return !text || (read_finite(text, value) && *value > 0) ||
+           fail(error, ERROR_INPUT, "%s: expected a positive number, not \"%s\"", option, text);
+}
+
+bool cli_read_up_to(const char *option, const char *text, double most, double *value,
+                    GError **error)
+{
+    return !text || (read_finite(text, value) && *value >= 0 && *value <= most) ||
+           fail(error, ERROR_INPUT, "%s: expected a number from 0 to %.0f, not \"%s\"", option,
+                most, text);
+}
+
 GPtrArray *cli_read_reports(char **paths, GError **error)
 {
     g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
@@ -50,47 +81,4 @@ GPtrArray *cli_read_reports(char **paths, GError **error)
         g_ptr_array_add(reports, report);
     }
     return g_steal_pointer(&reports);
-}
-
-bool cli_check_output(const char *output, char **inputs, GError **error)
-{
-    struct stat target;
-    if (!output || stat(output, &target) != 0)
-        return true;
-    for (struct stat input; *inputs; inputs++)
-        if (stat(*inputs, &input) == 0 && input.st_dev == target.st_dev &&
-            input.st_ino == target.st_ino)
-            return fail(error, ERROR_INPUT,
-                        "%s: the output would replace this input; give -o another file", *inputs);
-    return true;
-}
-
-void cli_print_text(const char *text)
-{
-    (void)fputs(text, stdout);
-}
-
-void cli_print(const Document *document)
-{
-    const char *no_colour = g_getenv("NO_COLOR");
-    bool colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
-                  g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    g_autofree char *text = document_to_text(document, colour);
-    cli_print_text(text);
-}
-
-void cli_print_json(const cJSON *object)
-{
-    g_autofree char *text = json_print_lines(object);
-    cli_print_text(text);
-}
-
-void cli_complain(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *printable = text_printable(message);
-    (void)fprintf(stderr, "clvet: %s\n", printable);
 }

@@ -1,8 +1,9 @@
-/* What the commands share. */
+/* Commands, and reading their arguments. */
 #pragma once
 
-#include "base/json.h"
-#include "render/document.h"
+#include "base/error.h"
+
+#define DRIVER_HELP "Use this .icd file or library, not those installed; repeatable"
 
 typedef enum {
     EXIT_PASSED = 0,
@@ -33,19 +34,19 @@ extern const Command render_command;
 extern const Command repro_command;
 extern const Command run_command;
 
-/* Parses `argv` by up to two tables of options, and returns the operands. Options that take text
- * should be G_OPTION_ARG_FILENAME, which passes bytes through whatever the locale. */
-char **cli_parse(const Command *command, char **argv, const GOptionEntry *options,
-                 const GOptionEntry *more_options, GError **error);
+/* A set of options that starts with a command's `own` table, which may be NULL. Options that take a
+ * value should be G_OPTION_ARG_FILENAME, which passes bytes through whatever the locale, and leaves
+ * NULL where the option is not given. */
+GOptionContext *cli_options(const GOptionEntry *own);
+/* Parses `argv`, frees `options`, and returns the operands. */
+char **cli_parse(const Command *command, GOptionContext *options, char **argv, GError **error);
+
+/* Each reads the `text` given for an option. If that is NULL, *value keeps its default. */
+bool cli_read_whole(const char *option, const char *text, guint64 most, guint64 *value,
+                    GError **error);
+bool cli_read_positive(const char *option, const char *text, double *value, GError **error);
+bool cli_read_up_to(const char *option, const char *text, double most, double *value,
+                    GError **error);
 
 /* A Report for each path. */
 GPtrArray *cli_read_reports(char **paths, GError **error);
-/* Refuses an `output` (which may be NULL) that would replace one of the `inputs`. */
-bool cli_check_output(const char *output, char **inputs, GError **error);
-
-/* To standard output. main() reports a failed write. */
-void cli_print_text(const char *text);
-void cli_print(const Document *document);
-void cli_print_json(const cJSON *object);
-/* "clvet: ..." to standard error. */
-void cli_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -4,9 +4,11 @@
 static ExitCode compare(char **argv, GError **error)
 {
     g_auto(Gate) gate = {0};
-    g_autofree GOptionEntry *options = gate_options(&gate, GATE_WITH_JSON, NULL);
-    g_auto(GStrv) paths = cli_parse(&compare_command, argv, options, NULL, error);
-    if (!paths || !gate_check_options(&gate, error))
+    GOptionContext *options = cli_options(NULL);
+    gate_add_options(&gate, options);
+    gate_add_json_option(&gate, options);
+    g_auto(GStrv) paths = cli_parse(&compare_command, options, argv, error);
+    if (!paths || !gate_read_options(&gate, error))
         return EXIT_BAD_INPUT;
     g_autoptr(GPtrArray) reports = cli_read_reports(paths, error);
     if (!reports)

@@ -1,5 +1,6 @@
 /* clvet devices */
 #include "cli/cli.h"
+#include "cli/print.h"
 #include "render/report_view.h"
 #include "report/report_json.h"
 #include "runner/interrupt.h"
@@ -7,13 +8,13 @@
 
 #define TIMEOUT_S 60
 
-static void print_json(const Report *report)
+static void print_devices_as_json(const Report *report)
 {
     g_autoptr(cJSON) whole = report_to_json(report);
     g_autoptr(cJSON) json = cJSON_CreateObject();
     cJSON_AddItemToObject(json, "drivers", cJSON_DetachItemFromObject(whole, "drivers"));
     cJSON_AddItemToObject(json, "devices", cJSON_DetachItemFromObject(whole, "devices"));
-    cli_print_json(json);
+    print_json(json);
 }
 
 static ExitCode show_devices(char **argv, GError **error)
@@ -22,11 +23,10 @@ static ExitCode show_devices(char **argv, GError **error)
     g_auto(GStrv) drivers = NULL;
     const GOptionEntry options[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print JSON, as in a report", NULL},
-        {"driver", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &drivers,
-         "Use this .icd file or library, not those installed; repeatable", "PATH"},
+        {"driver", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &drivers, DRIVER_HELP, "PATH"},
         {0},
     };
-    g_auto(GStrv) operands = cli_parse(&devices_command, argv, options, NULL, error);
+    g_auto(GStrv) operands = cli_parse(&devices_command, cli_options(options), argv, error);
     if (!operands)
         return EXIT_BAD_INPUT;
     interrupt_install();
@@ -36,11 +36,11 @@ static ExitCode show_devices(char **argv, GError **error)
         return EXIT_BAD_INPUT;
 
     if (json) {
-        print_json(survey->report);
+        print_devices_as_json(survey->report);
     } else {
         g_autoptr(Document) document = document_new();
         view_devices(document, survey->report);
-        cli_print(document);
+        print_document(document);
     }
     if (report_summarize(survey->report).failed_drivers > 0)
         return EXIT_FAILED;

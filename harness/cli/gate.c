@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cli/print.h"
 #include "render/comparison_view.h"
 #include "render/export.h"
 
@@ -10,49 +11,54 @@
 
 void gate_clear(Gate *gate)
 {
+    g_free(gate->threshold);
+    g_free(gate->budget);
     g_strfreev(gate->compare.pairs);
 }
 
-GOptionEntry *gate_options(Gate *gate, GateOptions which, const GOptionEntry *own)
+void gate_add_options(Gate *gate, GOptionContext *options)
 {
-    gate->compare.threshold_percent = INFINITY;
-    gate->budget_s = DEFAULT_BUDGET_S;
-    const GOptionEntry shared[] = {
-        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &gate->compare.threshold_percent,
-         "The least change of speed that counts (default " G_STRINGIFY(
-             DEFAULT_THRESHOLD_PERCENT) ")",
-         "PERCENT"},
+    const GOptionEntry entries[] = {
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &gate->threshold, THRESHOLD_HELP, "PERCENT"},
         {"pair", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &gate->compare.pairs,
          "Say that two devices are the same one; repeatable", "OLD-ID=NEW-ID"},
+        {0},
+    };
+    g_option_context_add_main_entries(options, entries, NULL);
+}
+
+void gate_add_json_option(Gate *gate, GOptionContext *options)
+{
+    const GOptionEntry entries[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &gate->json, "Print the comparison as JSON", NULL},
-        {"budget", 0, 0, G_OPTION_ARG_DOUBLE, &gate->budget_s,
+        {0},
+    };
+    g_option_context_add_main_entries(options, entries, NULL);
+}
+
+void gate_add_budget_option(Gate *gate, GOptionContext *options)
+{
+    const GOptionEntry entries[] = {
+        {"budget", 0, 0, G_OPTION_ARG_FILENAME, &gate->budget,
          "Time for measuring suspects again (default " G_STRINGIFY(DEFAULT_BUDGET_S) ")",
          "SECONDS"},
+        {0},
     };
-    GArray *options = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
-    for (; own && own->long_name; own++)
-        g_array_append_vals(options, own, 1);
-    g_array_append_vals(options, shared, 2 + which);
-    return (GOptionEntry *)(void *)g_array_free(options, FALSE);
+    g_option_context_add_main_entries(options, entries, NULL);
 }
 
 bool gate_has_options(const Gate *gate)
 {
-    return !isinf(gate->compare.threshold_percent) || gate->compare.pairs || gate->json ||
-           gate->budget_s != DEFAULT_BUDGET_S;
+    return gate->threshold || gate->compare.pairs || gate->json || gate->budget;
 }
 
-bool gate_check_threshold(double percent, GError **error)
+bool gate_read_options(Gate *gate, GError **error)
 {
-    return percent > 0 || fail(error, ERROR_INPUT, "--threshold: expected a positive percentage");
-}
-
-bool gate_check_options(const Gate *gate, GError **error)
-{
-    if (!gate_check_threshold(gate->compare.threshold_percent, error))
-        return false;
-    return (gate->budget_s >= 0 && gate->budget_s <= MAX_BUDGET_S) ||
-           fail(error, ERROR_INPUT, "--budget: expected 0 to %.0f seconds", MAX_BUDGET_S);
+    gate->compare.threshold_percent = INFINITY;
+    gate->budget_s = DEFAULT_BUDGET_S;
+    return cli_read_positive("--threshold", gate->threshold, &gate->compare.threshold_percent,
+                             error) &&
+           cli_read_up_to("--budget", gate->budget, MAX_BUDGET_S, &gate->budget_s, error);
 }
 
 ExitCode gate_conclude(const Gate *gate, const Report *old, const Report *new, const char *new_path,
@@ -67,12 +73,12 @@ ExitCode gate_conclude(const Gate *gate, const Report *old, const Report *new, c
         return EXIT_BAD_INPUT;
     if (gate->json) {
         g_autoptr(cJSON) json = comparison_to_json(comparison);
-        cli_print_json(json);
+        print_json(json);
     } else {
         g_autoptr(Document) document = document_new();
         view_comparison(document, comparison, new_path);
         document_add(document, SECTION_HEADING, TONE_PLAIN, "New report: %s", new_path);
-        cli_print(document);
+        print_document(document);
     }
     return codes[comparison->verdict];
 }

@@ -4,22 +4,30 @@
 #include "analysis/comparison.h"
 #include "cli/cli.h"
 
+#define THRESHOLD_HELP \
+    "The least change of speed that counts (default " G_STRINGIFY(DEFAULT_THRESHOLD_PERCENT) ")"
+
 typedef struct {
+    /* As typed, and so is compare.pairs. */
+    char *threshold;
+    char *budget;
+    gboolean json;
+
+    /* Set by gate_read_options(). */
     CompareOptions compare;
     double budget_s;
-    gboolean json;
 } Gate;
 
 void gate_clear(Gate *gate);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gate, gate_clear)
 
-typedef enum { GATE_THRESHOLD_ONLY, GATE_WITH_JSON, GATE_WITH_BUDGET } GateOptions;
+/* --threshold and --pair */
+void gate_add_options(Gate *gate, GOptionContext *options);
+void gate_add_json_option(Gate *gate, GOptionContext *options);
+void gate_add_budget_option(Gate *gate, GOptionContext *options);
 
-/* A command's `own` options, followed by the gate's up to `which`. Sets the gate's defaults. */
-GOptionEntry *gate_options(Gate *gate, GateOptions which, const GOptionEntry *own);
 bool gate_has_options(const Gate *gate);
-bool gate_check_threshold(double percent, GError **error);
-bool gate_check_options(const Gate *gate, GError **error);
+bool gate_read_options(Gate *gate, GError **error);
 
 /* Compares, prints the comparison, and returns the exit code for it. */
 ExitCode gate_conclude(const Gate *gate, const Report *old, const Report *new, const char *new_path,

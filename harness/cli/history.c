@@ -1,36 +1,32 @@
 /* clvet history */
-#include <math.h>
-
+#include "cli/gate.h"
 #include "cli/many.h"
+#include "cli/print.h"
 #include "render/export.h"
 #include "render/timeline_view.h"
 
 static ExitCode history(char **argv, GError **error)
 {
-    double threshold_percent = INFINITY;
+    g_autofree char *threshold = NULL;
     g_autofree char *since = NULL;
     gboolean json = FALSE;
     const GOptionEntry options[] = {
-        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &threshold_percent,
-         "The least change of speed that counts (default " G_STRINGIFY(
-             DEFAULT_THRESHOLD_PERCENT) ")",
-         "PERCENT"},
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold, THRESHOLD_HELP, "PERCENT"},
         {"since", 0, 0, G_OPTION_ARG_FILENAME, &since, SINCE_HELP, "DATE"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print every change as JSON", NULL},
         {0},
     };
     g_auto(GStrv) paths = parse_many(&history_command, argv, options, error);
-    g_autoptr(Timeline) timeline =
-        paths ? read_timeline(paths, threshold_percent, since, error) : NULL;
+    g_autoptr(Timeline) timeline = paths ? read_timeline(paths, threshold, since, error) : NULL;
     if (!timeline)
         return EXIT_BAD_INPUT;
     if (json) {
         g_autoptr(cJSON) object = timeline_to_json(timeline);
-        cli_print_json(object);
+        print_json(object);
     } else {
         g_autoptr(Document) document = document_new();
         view_timeline(document, timeline);
-        cli_print(document);
+        print_document(document);
     }
     return conclude_many(timeline->verdict, timeline->history->problems);
 }

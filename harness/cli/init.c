@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "cli/print.h"
 #include "user/source.h"
 #include "user/starter.h"
 
@@ -59,7 +60,7 @@ static void show_outcome(const char *path, const GPtrArray *notes)
     document_add(document, SECTION_CODE, TONE_PLAIN, "clvet run %s", word);
     for (guint i = 0; i < notes->len; i++)
         document_add(document, SECTION_TEXT, TONE_UNSURE, "%s.", (const char *)notes->pdata[i]);
-    cli_print(document);
+    print_document(document);
 }
 
 static ExitCode init(char **argv, GError **error)
@@ -75,7 +76,7 @@ static ExitCode init(char **argv, GError **error)
          "Look for included files here too; repeatable", "DIR"},
         {0},
     };
-    g_auto(GStrv) operands = cli_parse(&init_command, argv, options, NULL, error);
+    g_auto(GStrv) operands = cli_parse(&init_command, cli_options(options), argv, error);
     if (!operands)
         return EXIT_BAD_INPUT;
     g_autoptr(GString) source = g_string_new(NULL);
@@ -92,7 +93,7 @@ static ExitCode init(char **argv, GError **error)
     make_relative(operands, path);
     make_relative(directories, path);
     g_autofree char *suite = starter_suite(program, operands, directories, kernel, notes, error);
-    if (!suite || !file_write(path, suite, strlen(suite), error))
+    if (!suite || !file_claim(path, error) || !file_write(path, suite, strlen(suite), error))
         return EXIT_BAD_INPUT;
     show_outcome(path, notes);
     return EXIT_PASSED;

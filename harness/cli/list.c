@@ -1,5 +1,6 @@
 /* clvet list */
 #include "cli/cli.h"
+#include "cli/print.h"
 #include "suite/suite.h"
 
 static bool list_suites(Document *document, GError **error)
@@ -50,12 +51,12 @@ static bool list_cases(Document *document, const char *name, GError **error)
 
 static ExitCode list(char **argv, GError **error)
 {
-    g_auto(GStrv) operands = cli_parse(&list_command, argv, NULL, NULL, error);
+    g_auto(GStrv) operands = cli_parse(&list_command, cli_options(NULL), argv, error);
     g_autoptr(Document) document = document_new();
     if (!operands ||
         !(operands[0] ? list_cases(document, operands[0], error) : list_suites(document, error)))
         return EXIT_BAD_INPUT;
-    cli_print(document);
+    print_document(document);
     return EXIT_PASSED;
 }
 

@@ -1,5 +1,4 @@
 /* clvet: picks the command, and turns its outcome into the exit code. */
-#include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -7,6 +6,7 @@
 
 #include "base/fields.h"
 #include "cli/cli.h"
+#include "cli/print.h"
 #include "config.h"
 #include "runner/interrupt.h"
 
@@ -15,36 +15,65 @@ static const Command *const commands[] = {
     &history_command, &rank_command, &render_command, &repro_command, &init_command,
 };
 
-static void print_usage(FILE *stream)
+/* scripts/manual makes the man page from this, and from each command's help. */
+static const char general_help[] =
+    "Examples:\n"
+    "  clvet run\n"
+    "  clvet ab old.icd new.icd --device cpu\n"
+    "  clvet run ci --device gpu --baseline old.json\n"
+    "  clvet rank cpu.json gpu.json\n"
+    "  clvet history clvet-results\n"
+    "\n"
+    "Exit status:\n"
+    "  0  Passed\n"
+    "  1  A driver failed; in a comparison, something got worse\n"
+    "  2  Bad usage or input, or an output that cannot be written\n"
+    "  3  What was asked for was not tested\n"
+    "  4  A comparison is undecided\n"
+    "\n"
+    "Environment:\n"
+    "  OCL_ICD_VENDORS    The directory of installed drivers (default: /etc/OpenCL/vendors)\n"
+    "  OCL_ICD_FILENAMES  Further drivers' libraries, with colons between\n"
+    "  TMPDIR             Holds the drivers' compiler caches during a run\n"
+    "  NO_COLOR           Turns colour off\n";
+
+static char *describe_usage(void)
 {
-    (void)fputs("Usage: clvet COMMAND [OPTION...]\n\nTests and times OpenCL devices.\n\n", stream);
+    GString *text = g_string_new("Usage:\n"
+                                 "  clvet COMMAND [OPTION...]\n"
+                                 "  clvet COMMAND --help\n"
+                                 "  clvet --version\n\n"
+                                 "Test and time OpenCL devices\n\n"
+                                 "Commands:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        (void)fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    (void)fputs("\n`clvet COMMAND --help` lists a command's options, with examples.\n"
-                "Exit codes: 0 passed, 1 a driver failed, 2 bad usage or input, 3 not tested,\n"
-                "4 a comparison is undecided.\n",
-                stream);
+        g_string_append_printf(text, "  %-8s  %s\n", commands[i]->name, commands[i]->summary);
+    g_string_append_printf(text, "\n%s", general_help);
+    return g_string_free(text, FALSE);
 }
 
-static ExitCode dispatch(char **argv, GError **error)
+static ExitCode run_named_command(char **argv, GError **error)
 {
-    if (!argv[0]) {
-        print_usage(stderr);
-        return EXIT_BAD_INPUT;
-    }
-    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[0])) {
-        print_usage(stdout);
-        return EXIT_PASSED;
-    }
-    if (strcmp(argv[0], "--version") == 0) {
-        cli_print_text(PACKAGE_STRING "\n");
-        return EXIT_PASSED;
-    }
     const char *names[G_N_ELEMENTS(commands) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         names[i] = commands[i]->name;
     int index = choice_parse(argv[0], names, "command", error);
     return index < 0 ? EXIT_BAD_INPUT : commands[index]->run(argv, error);
+}
+
+static ExitCode dispatch(char **argv, GError **error)
+{
+    g_autofree char *usage = describe_usage();
+    if (!argv[0]) {
+        (void)fputs(usage, stderr);
+        return EXIT_BAD_INPUT;
+    }
+    bool help = g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[0]);
+    if (help && argv[1])
+        return run_named_command((char *[]){argv[1], "--help", NULL}, error);
+    if (!help && strcmp(argv[0], "--version") != 0)
+        return run_named_command(argv, error);
+    print_text(help ? usage : PACKAGE_STRING "\n");
+    return EXIT_PASSED;
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)
@@ -57,12 +86,10 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 
     g_autoptr(GError) error = NULL;
     ExitCode code = dispatch(argv + 1, &error);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        cli_complain("cannot write to standard output: %s", g_strerror(errno));
-        code = code == EXIT_PASSED ? EXIT_BAD_INPUT : code;
-    }
+    if (!print_finish() && code == EXIT_PASSED)
+        code = EXIT_BAD_INPUT;
     if (error)
-        cli_complain("%s", error->message);
+        complain("%s", error->message);
     interrupt_resume();
     return (int)code;
 }

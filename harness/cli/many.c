@@ -1,13 +1,12 @@
 #include "cli/many.h"
 
-#include <math.h>
-
-#include "cli/gate.h"
+#include "analysis/comparison.h"
+#include "cli/print.h"
 #include "report/report_set.h"
 
 char **parse_many(const Command *command, char **argv, const GOptionEntry *options, GError **error)
 {
-    g_auto(GStrv) operands = cli_parse(command, argv, options, NULL, error);
+    g_auto(GStrv) operands = cli_parse(command, cli_options(options), argv, error);
     return operands ? report_set_expand(operands, error) : NULL;
 }
 
@@ -28,29 +27,28 @@ static GDateTime *parse_since(const char *text, GError **error)
     return NULL;
 }
 
-Timeline *read_timeline(char **paths, double threshold_percent, const char *since, GError **error)
+Timeline *read_timeline(char **paths, const char *threshold, const char *since, GError **error)
 {
-    if (!gate_check_threshold(threshold_percent, error))
+    double percent = DEFAULT_THRESHOLD_PERCENT;
+    if (!cli_read_positive("--threshold", threshold, &percent, error))
         return NULL;
     g_autoptr(GDateTime) time = since ? parse_since(since, error) : NULL;
     History *history = !since || time ? history_read(paths, error) : NULL;
-    TimelineOptions options = {
-        isinf(threshold_percent) ? DEFAULT_THRESHOLD_PERCENT : threshold_percent, time};
-    return history ? timeline_new(history, &options) : NULL;
+    return history ? timeline_new(history, &(TimelineOptions){percent, time}) : NULL;
 }
 
-Fleet *read_fleet(char **paths, double threshold_percent, GError **error)
+Fleet *read_fleet(char **paths, const char *threshold, GError **error)
 {
-    if (!gate_check_threshold(threshold_percent, error))
-        return NULL;
-    return fleet_read(paths, isinf(threshold_percent) ? DEFAULT_ODD_PERCENT : threshold_percent,
-                      error);
+    double percent = DEFAULT_ODD_PERCENT;
+    return cli_read_positive("--threshold", threshold, &percent, error)
+               ? fleet_read(paths, percent, error)
+               : NULL;
 }
 
 ExitCode conclude_many(Verdict verdict, const GPtrArray *problems)
 {
     for (guint i = 0; i < problems->len; i++)
-        cli_complain("%s", (const char *)problems->pdata[i]);
+        complain("%s", (const char *)problems->pdata[i]);
     if (verdict == VERDICT_FAIL)
         return EXIT_FAILED;
     if (problems->len > 0)

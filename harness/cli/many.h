@@ -10,9 +10,9 @@
 /* Like cli_parse(), with each directory replaced by its reports. */
 char **parse_many(const Command *command, char **argv, const GOptionEntry *options, GError **error);
 
-/* `threshold_percent` is infinite for the default, and `since` may be NULL. */
-Timeline *read_timeline(char **paths, double threshold_percent, const char *since, GError **error);
-Fleet *read_fleet(char **paths, double threshold_percent, GError **error);
+/* `threshold` and `since` are as typed, or NULL. */
+Timeline *read_timeline(char **paths, const char *threshold, const char *since, GError **error);
+Fleet *read_fleet(char **paths, const char *threshold, GError **error);
 
 /* Names each file that could not be read. Such a file may have been the one that mattered, so
  * nothing but a failure outranks it. */

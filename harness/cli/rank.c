@@ -1,16 +1,15 @@
 /* clvet rank */
-#include <math.h>
-
 #include "cli/many.h"
+#include "cli/print.h"
 #include "render/export.h"
 #include "render/fleet_view.h"
 
 static ExitCode rank(char **argv, GError **error)
 {
-    double threshold_percent = INFINITY;
+    g_autofree char *threshold = NULL;
     gboolean json = FALSE;
     const GOptionEntry options[] = {
-        {"threshold", 0, 0, G_OPTION_ARG_DOUBLE, &threshold_percent,
+        {"threshold", 0, 0, G_OPTION_ARG_FILENAME, &threshold,
          "How much slower than its model a device must be to be odd (default " G_STRINGIFY(
              DEFAULT_ODD_PERCENT) ")",
          "PERCENT"},
@@ -18,16 +17,16 @@ static ExitCode rank(char **argv, GError **error)
         {0},
     };
     g_auto(GStrv) paths = parse_many(&rank_command, argv, options, error);
-    g_autoptr(Fleet) fleet = paths ? read_fleet(paths, threshold_percent, error) : NULL;
+    g_autoptr(Fleet) fleet = paths ? read_fleet(paths, threshold, error) : NULL;
     if (!fleet)
         return EXIT_BAD_INPUT;
     if (json) {
         g_autoptr(cJSON) object = fleet_to_json(fleet);
-        cli_print_json(object);
+        print_json(object);
     } else {
         g_autoptr(Document) document = document_new();
         view_fleet(document, fleet);
-        cli_print(document);
+        print_document(document);
     }
     return conclude_many(fleet->verdict, fleet->problems);
 }

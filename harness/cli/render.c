@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "cli/gate.h"
 #include "cli/many.h"
+#include "cli/output.h"
+#include "cli/print.h"
 #include "render/comparison_view.h"
 #include "render/export.h"
 #include "render/fleet_view.h"
@@ -42,7 +44,7 @@ static const Format formats[] = {
 typedef struct {
     const Format *format;
     char **paths;
-    const CompareOptions *options;
+    const Gate *gate;
     const char *since;
     Document *document; /* Empty, for a format that prints documents. */
     ExitCode code;
@@ -63,8 +65,9 @@ static char *render_comparison(Request *request, GError **error)
 {
     g_autoptr(GPtrArray) reports = cli_read_reports(request->paths, error);
     g_autoptr(Comparison) comparison =
-        reports ? comparison_new(reports->pdata[0], reports->pdata[1], request->options, error)
-                : NULL;
+        reports
+            ? comparison_new(reports->pdata[0], reports->pdata[1], &request->gate->compare, error)
+            : NULL;
     if (!comparison)
         return NULL;
     if (!request->format->from_document)
@@ -76,7 +79,7 @@ static char *render_comparison(Request *request, GError **error)
 static char *render_history(Request *request, GError **error)
 {
     g_autoptr(Timeline) timeline =
-        read_timeline(request->paths, request->options->threshold_percent, request->since, error);
+        read_timeline(request->paths, request->gate->threshold, request->since, error);
     if (!timeline)
         return NULL;
     request->code = conclude_many(VERDICT_PASS, timeline->history->problems);
@@ -88,7 +91,7 @@ static char *render_history(Request *request, GError **error)
 
 static char *render_ranking(Request *request, GError **error)
 {
-    g_autoptr(Fleet) fleet = read_fleet(request->paths, request->options->threshold_percent, error);
+    g_autoptr(Fleet) fleet = read_fleet(request->paths, request->gate->threshold, error);
     if (!fleet)
         return NULL;
     request->code = conclude_many(VERDICT_PASS, fleet->problems);
@@ -127,10 +130,21 @@ static bool check_request(const Request *request, View view, GError **error)
     if ((view == VIEW_RUN && count != 1) || (view == VIEW_COMPARISON && count != 2))
         return fail(error, ERROR_INPUT, "a %s takes %s, not %u", view_names[view],
                     view == VIEW_RUN ? "one report" : "two reports", count);
-    if (request->options->pairs && view != VIEW_COMPARISON)
+    if (request->gate->threshold && view == VIEW_RUN)
+        return fail(error, ERROR_INPUT,
+                    "--threshold is only for a comparison, a history or a ranking");
+    if (request->gate->compare.pairs && view != VIEW_COMPARISON)
         return fail(error, ERROR_INPUT, "--pair is only for a comparison");
     return !request->since || view == VIEW_HISTORY ||
            fail(error, ERROR_INPUT, "--since is only for a history");
+}
+
+static bool claim_output(const char *output, char **inputs, GError **error)
+{
+    for (; *inputs; inputs++)
+        if (!output_spares(output, *inputs, error))
+            return false;
+    return file_claim(output, error);
 }
 
 static ExitCode render(char **argv, GError **error)
@@ -144,32 +158,37 @@ static ExitCode render(char **argv, GError **error)
     g_autofree char *output = NULL;
     const GOptionEntry own_options[] = {
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
-         "text (default), markdown, html, junit, csv, github-action-benchmark or bencher",
+         "One of text, markdown, html, junit, csv, github-action-benchmark, bencher (default: "
+         "text)",
          "FORMAT"},
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &view_name,
-         "run (default for one report), comparison (two), history (more) or ranking", "VIEW"},
+         "One of run, comparison, history, ranking (default: a run for one report, a comparison "
+         "for two, else a history)",
+         "VIEW"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "FILE"},
         {"since", 0, 0, G_OPTION_ARG_FILENAME, &since, SINCE_HELP, "DATE"},
         {0},
     };
-    g_autofree GOptionEntry *options = gate_options(&gate, GATE_THRESHOLD_ONLY, own_options);
-    g_auto(GStrv) operands = cli_parse(&render_command, argv, options, NULL, error);
+    GOptionContext *options = cli_options(own_options);
+    gate_add_options(&gate, options);
+    g_auto(GStrv) operands = cli_parse(&render_command, options, argv, error);
     g_auto(GStrv) paths = operands ? report_set_expand(operands, error) : NULL;
-    if (!paths || !gate_check_options(&gate, error) || !cli_check_output(output, paths, error))
+    if (!paths || !gate_read_options(&gate, error))
         return EXIT_BAD_INPUT;
     const Format *format = find_format(format_name ? format_name : "text", error);
     int view = format ? choose_view(view_name, operands, error) : -1;
     g_autoptr(Document) document = document_new();
-    Request request = {format, paths, &gate.compare, since, document, EXIT_PASSED};
-    if (view < 0 || !check_request(&request, view, error))
+    Request request = {format, paths, &gate, since, document, EXIT_PASSED};
+    if (view < 0 || !check_request(&request, view, error) ||
+        (output && !claim_output(output, paths, error)))
         return EXIT_BAD_INPUT;
 
     g_autofree char *text = renderers[view](&request, error);
     if (!text || (output && !file_write(output, text, strlen(text), error)))
         return EXIT_BAD_INPUT;
     if (!output)
-        cli_print_text(text);
+        print_text(text);
     return request.code;
 }
 

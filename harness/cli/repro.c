@@ -2,9 +2,11 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/choice.h"
 #include "cli/cli.h"
+#include "cli/print.h"
 #include "report/report_json.h"
 #include "repro/listing.h"
 #include "repro/pictures.h"
@@ -139,7 +141,7 @@ static void show_host_probe(const Subject *subject)
                  "This probe of the host API is a function in clvet, so there is no C file. Run");
     document_add(document, SECTION_CODE, TONE_PLAIN, "clvet run %s --only %s --device=%s", name,
                  only, device);
-    cli_print(document);
+    print_document(document);
 }
 
 static void show_reproducer(const Subject *subject, const char *directory, guint data_files,
@@ -159,7 +161,7 @@ static void show_reproducer(const Subject *subject, const char *directory, guint
     for (guint i = 0; i < subject->notes->len; i++)
         document_add(document, SECTION_TEXT, TONE_UNSURE, "%s",
                      (const char *)subject->notes->pdata[i]);
-    cli_print(document);
+    print_document(document);
 }
 
 static bool accept_mismatch(Subject *subject, char *owned_mismatch, bool force, GError **error)
@@ -179,7 +181,7 @@ static bool write_reproducer(Subject *subject, const Options *options, GError **
     bool pictures = false;
     interrupt_install();
     if (!accept_mismatch(subject, subject_job_mismatch(subject), options->force, error) ||
-        !subject_complete(subject, error) ||
+        !file_prepare_directory(directory, 0, error) || !subject_complete(subject, error) ||
         !accept_mismatch(subject, subject_answer_mismatch(subject), options->force, error) ||
         !clear_directory(directory, error) ||
         !program_write(subject, directory, &data_files, error) ||
@@ -210,7 +212,7 @@ static ExitCode repro(char **argv, GError **error)
          "Write it even if the job has changed since the run", NULL},
         {0},
     };
-    g_auto(GStrv) operands = cli_parse(&repro_command, argv, entries, NULL, error);
+    g_auto(GStrv) operands = cli_parse(&repro_command, cli_options(entries), argv, error);
     g_autoptr(Report) report = operands ? report_read(operands[0], error) : NULL;
     if (!report)
         return EXIT_BAD_INPUT;

@@ -1,6 +1,9 @@
 /* clvet run */
+#include "base/file.h"
 #include "cli/baseline.h"
 #include "cli/gate.h"
+#include "cli/output.h"
+#include "cli/print.h"
 #include "render/ranking_view.h"
 #include "render/report_view.h"
 #include "report/report_json.h"
@@ -35,24 +38,28 @@ static ExitCode show_report(Report *report, char *path)
                                      [VERDICT_INCOMPLETE] = EXIT_UNTESTED};
     g_autoptr(Document) document = document_new();
     view_report(document, report, path, MOST_FAILURES_SHOWN);
-    g_autoptr(Ranking) ranking = ranking_of_report(report, path);
-    if (report->devices->len > 1 && ranking->any_timed)
+    g_autoptr(Ranking) ranking = report->devices->len > 1 ? ranking_of_report(report, path) : NULL;
+    if (ranking && ranking->any_timed)
         view_ranking(document, ranking);
     document_add(document, SECTION_HEADING, TONE_PLAIN, "Report: %s (%.1f s)", path,
                  report->duration_s);
-    cli_print(document);
+    print_document(document);
     return codes[report_summarize(report).verdict];
 }
 
-static bool read_baseline(const OwnOptions *own, const Gate *gate, Report **baseline,
-                          GError **error)
+static bool read_baseline(const OwnOptions *own, Gate *gate, Report **baseline, GError **error)
 {
     if (!own->baseline)
         return !gate_has_options(gate) ||
                fail(error, ERROR_INPUT, "--threshold, --pair, --json and --budget need --baseline");
-    return gate_check_options(gate, error) &&
-           cli_check_output(own->output, (char *[]){own->baseline, NULL}, error) &&
+    return gate_read_options(gate, error) && output_spares(own->output, own->baseline, error) &&
            (*baseline = report_read(own->baseline, error));
+}
+
+static bool prepare_directories(const OwnOptions *own, GError **error)
+{
+    return (!own->picture_directory || file_prepare_directory(own->picture_directory, 0, error)) &&
+           (!own->expected_directory || file_prepare_directory(own->expected_directory, 0, error));
 }
 
 static bool record_outputs(Run *run, const char *directory, GError **error)
@@ -60,7 +67,7 @@ static bool record_outputs(Run *run, const char *directory, GError **error)
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     bool saved = !directory || save_expected(run, directory, notes, error);
     for (guint i = 0; i < notes->len; i++)
-        cli_complain("%s", (const char *)notes->pdata[i]);
+        complain("%s", (const char *)notes->pdata[i]);
     return saved;
 }
 
@@ -72,8 +79,7 @@ static ExitCode run_suite(char **argv, GError **error)
     const GOptionEntry own_options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &own.output,
          "Write the report here (default: a new file in clvet-results/)", "REPORT.json"},
-        {"driver", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &own.drivers,
-         "Use this .icd file or library, not those installed; repeatable", "PATH"},
+        {"driver", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &own.drivers, DRIVER_HELP, "PATH"},
         {"save-images", 0, 0, G_OPTION_ARG_FILENAME, &own.picture_directory,
          "Write what each device produced as PNG files", "DIR"},
         {"save-expected", 0, 0, G_OPTION_ARG_FILENAME, &own.expected_directory,
@@ -82,8 +88,12 @@ static ExitCode run_suite(char **argv, GError **error)
          "Compare with this report, and fail only for what got worse", "REPORT.json"},
         {0},
     };
-    g_autofree GOptionEntry *options = gate_options(&gate, GATE_WITH_BUDGET, own_options);
-    g_auto(GStrv) operands = testing_parse(&testing, &run_command, argv, options, error);
+    GOptionContext *options = cli_options(own_options);
+    testing_add_options(&testing, options);
+    gate_add_options(&gate, options);
+    gate_add_json_option(&gate, options);
+    gate_add_budget_option(&gate, options);
+    g_auto(GStrv) operands = cli_parse(&run_command, options, argv, error);
     g_autoptr(Report) baseline = NULL;
     if (!operands || !read_baseline(&own, &gate, &baseline, error))
         return EXIT_BAD_INPUT;
@@ -106,9 +116,9 @@ static ExitCode run_suite(char **argv, GError **error)
     run_plan(run);
     if ((baseline &&
          !baseline_narrow(baseline, &testing, own.drivers != NULL, gate.compare.pairs, error)) ||
-        !testing_open_reports(&testing, &own.output, error))
+        !prepare_directories(&own, error) || !testing_open_reports(&testing, own.output, error))
         return EXIT_BAD_INPUT;
-    Schedule schedule = schedule_for_suite(testing.suite, testing.rounds);
+    Schedule schedule = schedule_for_suite(testing.suite, testing.round_count);
     schedule_run(run, run->trials, &schedule);
     if (baseline)
         confirm_suspects(run, baseline, &gate.compare, &schedule.timing, gate.budget_s);

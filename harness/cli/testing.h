@@ -13,10 +13,11 @@ typedef struct {
     char *image;
     char *reference;
     char *seed;
-    double timeout_s;
-    int rounds;
+    char *timeout;
+    char *rounds;
 
     /* Set by testing_start(). */
+    int round_count; /* Negative for the suite's. */
     Selection selection;
     cJSON *given;
     Suite *suite;
@@ -26,10 +27,7 @@ typedef struct {
 void testing_clear(Testing *testing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Testing, testing_clear)
 
-/* Parses the shared options into a zeroed `testing`, and the command's own. Returns the operands.
- */
-char **testing_parse(Testing *testing, const Command *command, char **argv,
-                     const GOptionEntry *own_options, GError **error);
+void testing_add_options(Testing *testing, GOptionContext *options);
 
 /* Loads the suite and the input files, and makes the run. */
 bool testing_start(Testing *testing, const char *suite_name, const char *picture_directory,
@@ -40,11 +38,9 @@ bool testing_survey(Testing *testing, char **drivers, char **settings, GError **
 /* Keeps the devices that --device asks for, in each side and in `baseline`, which may be NULL. If
  * it names one that does not exist, says so and keeps none. */
 void testing_choose(Testing *testing, Report *baseline, char **pairs);
-/* Writes each side's report, still empty, to its path; for NULL, to a new file. */
-bool testing_open_reports(Testing *testing, char *const *paths, GError **error);
+/* Claims a file for each side's report and writes it, still empty. `output` is the file, or for two
+ * sides their directory; NULL for a new one. */
+bool testing_open_reports(Testing *testing, const char *output, GError **error);
 
 /* Ends the progress line, and writes the final reports. */
 bool testing_finish(Testing *testing, GError **error);
-
-/* A new, empty directory or file under clvet-results/, named by the time. */
-char *testing_new_output(bool directory, GError **error);
