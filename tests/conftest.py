@@ -44,6 +44,7 @@ class Clvet:
 
     def __init__(self, directory):
         self.directory = directory
+        self.launcher = []
         (directory / "tmp").mkdir()
 
     def start(self, *arguments, fault=None, env=None, **options):
@@ -51,7 +52,7 @@ class Clvet:
         settings |= {"OCL_ICD_VENDORS": POCL, "TMPDIR": str(self.directory / "tmp")}
         settings |= (fault_settings(fault) if fault else {}) | (env or {})
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        command = [BUILD / "clvet", *map(str, arguments)]
+        command = [*self.launcher, BUILD / "clvet", *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.directory, env=settings, text=True, **options)
 
     def __call__(self, *arguments, **options):

@@ -186,6 +186,10 @@ def test_a_worker_killed_for_memory_says_so(clvet):
     hung = clvet.directory / "hung"
     process = clvet.start("run", suite(clvet), fault={"kind": "hang", "once": str(hung)})
     wait_until(hung.exists)
-    os.kill(workers_of(clvet)[0], signal.SIGKILL)
+    (worker,) = workers_of(clvet)
+    assert Path(f"/proc/{worker}/oom_score_adj").read_text() == "1000\n"
+    os.kill(worker, signal.SIGKILL)
     out, _ = process.communicate()
     assert process.returncode == 1 and "SIGKILL (was it out of memory?)" in out
+    (report,) = clvet.directory.glob("clvet-results/*")
+    assert json.loads(report.read_text())["complete"]

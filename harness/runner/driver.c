@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 
-enum { MAX_ICD_BYTES = 1 << 16 };
+enum { MAX_ICD_BYTES = 1 << 16, COMPILER_ROOM_MIB = 16 };
 
 static void driver_free(void *pointer)
 {
@@ -130,6 +130,15 @@ static const char *executable_scratch_directory(void)
     return g_get_user_cache_dir();
 }
 
+bool driver_check_room(const Driver *driver, GError **error)
+{
+    if (file_prepare_directory(driver->directory, (size_t)COMPILER_ROOM_MIB << 20, error))
+        return true;
+    g_prefix_error(error, "the driver's compiler needs %d MiB free; make room, or set TMPDIR: ",
+                   COMPILER_ROOM_MIB);
+    return false;
+}
+
 bool driver_isolate(Driver *driver, char **settings, GError **error)
 {
     static const char *const cache_variables[] = {
@@ -147,7 +156,7 @@ bool driver_isolate(Driver *driver, char **settings, GError **error)
     g_autofree char *vendors = g_strconcat(driver->directory, "/vendors/", NULL);
     g_autofree char *icd = g_strconcat(vendors, "driver.icd", NULL);
     g_autofree char *line = g_strconcat(driver->library, "\n", NULL);
-    if (!file_write(icd, line, strlen(line), error))
+    if (!driver_check_room(driver, error) || !file_write(icd, line, strlen(line), error))
         return false;
 
     char **environment = g_get_environ();

@@ -20,3 +20,5 @@ GPtrArray *drivers_find(char **paths, GError **error);
 /* Makes the environment in which a worker sees only this driver, with a private, empty compiler
  * cache that lasts until the driver is freed. `settings` are further NAME=VALUE variables. */
 bool driver_isolate(Driver *driver, char **settings, GError **error);
+/* Fails if the cache's disk is nearly full, which makes a good driver's compiler fail. */
+bool driver_check_room(const Driver *driver, GError **error);

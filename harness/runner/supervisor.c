@@ -234,6 +234,11 @@ GVariant *worker_call(Worker *worker, MessageKind kind, GVariant *request, GErro
     if (reply)
         return reply;
 
+    if (!driver_check_room(worker->driver, error)) {
+        worker_stop(worker);
+        g_error_free(cause);
+        return NULL;
+    }
     if (!g_error_matches(cause, CLVET_ERROR, ERROR_BUILD) &&
         !g_error_matches(cause, CLVET_ERROR, ERROR_UNSUPPORTED)) {
         worker_stop(worker);

@@ -1,6 +1,7 @@
 /* clvet-worker: serves clvet's requests with one driver, until clvet kills it. */
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -136,6 +137,14 @@ static void serve(State *state, MessageKind kind, GVariant *request)
     message_send(WORKER_SOCKET, error ? REPLY_FAILED : REPLY_DONE, reply);
 }
 
+/* If memory runs out, the kernel then kills a worker, which costs one result, and not clvet. */
+static void offer_to_be_killed(void)
+{
+    int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    dprintf(file, "1000");
+    close(file);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3 || strcmp(argv[1], PACKAGE_VERSION) != 0) {
@@ -146,6 +155,7 @@ int main(int argc, char **argv)
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    offer_to_be_killed();
     /* A program that the driver starts must not keep the socket open after our death. */
     fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
     fcntl(WORKER_MAILBOX, F_SETFD, FD_CLOEXEC);
