@@ -58,9 +58,11 @@ ARITHMETIC_KERNEL(peak_double, DOUBLES, double, EVEN_STEP, ODD_STEP)
 /* Memory. A work-item moves SPAN adjacent WORDS of a row: all of it on a CPU, and elsewhere a piece
  * next to its neighbors'. */
 #define ROW (128 / vec_step(WORDS))
-#define ROWS 32
+#define ROWS 128
+#define QUARTER (ROWS / 4 * ROW)
 
-/* Sums the columns of each block of ROWS rows. */
+/* Sums the columns of each block of ROWS rows. It reads the block's quarters side by side, as a
+ * CPU prefetches more for four streams than for one. */
 KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sums, uint items)
 {
     size_t item = get_global_id(0);
@@ -68,12 +70,12 @@ KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sum
         return;
     size_t first = item * SPAN;
     words += first / ROW * ROW * ROWS + first % ROW;
-    WORDS totals[SPAN];
-#pragma unroll
-    for (int row = 0; row < ROWS; row++) {
+    WORDS totals[SPAN] = {0};
+    for (int row = 0; row < ROWS / 4; row++, words += ROW) {
 #pragma unroll
         for (int i = 0; i < SPAN; i++)
-            totals[i] = words[row * ROW + i] + (row > 0 ? totals[i] : (WORDS)0);
+            totals[i] +=
+                words[i] + words[QUARTER + i] + words[2 * QUARTER + i] + words[3 * QUARTER + i];
     }
 #pragma unroll
     for (int i = 0; i < SPAN; i++)
@@ -89,9 +91,9 @@ KERNEL_OF(WORDS) peak_copy(__global const WORDS *words, __global WORDS *copies, 
         copies[item * SPAN + i] = words[item * SPAN + i];
 }
 
-/* As little as can be judged. */
-__kernel void peak_latency(__global const uint *words, __global uint *copies, uint items)
+/* As little as can be judged. In a chain of launches, each counts on from the last. */
+__kernel void peak_latency(__global const uint *words, __global uint *counts, uint items)
 {
     if (get_global_id(0) < items)
-        copies[get_global_id(0)] = words[get_global_id(0)];
+        counts[get_global_id(0)] = words[get_global_id(0)] + 1;
 }

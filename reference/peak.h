@@ -8,7 +8,7 @@
 enum { PEAK_CHAINS = 12, PEAK_TILE_COLUMNS = 1024, PEAK_TILE = PEAK_CHAINS * PEAK_TILE_COLUMNS };
 
 /* A block of memory is this many rows and columns of words. */
-enum { PEAK_BLOCK_ROWS = 32, PEAK_BLOCK_COLUMNS = 128 };
+enum { PEAK_BLOCK_ROWS = 128, PEAK_BLOCK_COLUMNS = 128 };
 
 /* Floating-point steps are x = FACTOR * x + term, with the two terms in turn. */
 enum { PEAK_FACTOR = -1, PEAK_EVEN_TERM = 2, PEAK_ODD_TERM = 5 };

@@ -1,13 +1,14 @@
 """The ceilings count their work truly, and cannot be reached by skipping it."""
 
 import pytest
+from test_repro import Reproducer
 
 MEBIBYTE = 1 << 20
 KERNELS = ["bandwidth", "copy", "float", "double", "integer", "latency"]
 
 
-def suite(clvet, measures, rounds=0, steps=64):
-    params = {"mebibytes": 1, "steps": steps, "tiles": 1}
+def suite(clvet, measures, rounds=0, **params):
+    params = {"mebibytes": 1, "steps": 64, "tiles": 1, "launches": 5} | params
     cases = [{"workload": "peak", "name": m, "params": params | {"measure": m}} for m in measures]
     return clvet.write("suite.json", {"rounds": rounds, "time_ms": 1, "cases": cases})
 
@@ -17,12 +18,12 @@ def test_throughput_counts_the_work_done(clvet):
     assert outcome.code == 0, outcome.out
     operations = 2 * 64 * 12 * 1024 * outcome.report["devices"][0]["compute_units"]
     expected = {
-        "bandwidth": (MEBIBYTE * 33 / 32, "bytes/s"),
+        "bandwidth": (MEBIBYTE * 129 / 128, "bytes/s"),
         "copy": (2 * MEBIBYTE, "bytes/s"),
         "float": (operations, "flops/s"),
         "double": (operations, "flops/s"),
         "integer": (operations, "ops/s"),
-        "latency": (1, "launches/s"),
+        "latency": (5, "launches/s"),
         "upload": (MEBIBYTE, "bytes/s"),
         "download": (MEBIBYTE, "bytes/s"),
     }
@@ -37,6 +38,23 @@ def test_throughput_counts_the_work_done(clvet):
 def test_dropped_group_is_caught(clvet):
     outcome = clvet.run(suite(clvet, KERNELS), "--work-groups", 1, fault={"kind": "drop-group"})
     assert [r["status"] for r in outcome.results.values()] == ["wrong"] * len(KERNELS)
+
+
+def test_a_launch_lost_from_the_chain_is_caught(clvet):
+    outcome = clvet.run(suite(clvet, ["latency"]), fault={"kind": "skip", "after": 3})
+    assert [r["status"] for r in outcome.results.values()] == ["wrong"]
+
+
+def test_a_grown_buffer_is_judged_to_its_end(clvet):
+    """Its pattern repeats, also in the reproducer."""
+    fault = {"kind": "corrupt", "arg": 1, "offset": 2 * MEBIBYTE - 1, "bytes": 1}
+    outcome = clvet.run(suite(clvet, ["copy"], mebibytes_per_unit=2), fault=fault)
+    [id] = outcome.failures
+    units = outcome.report["devices"][0]["compute_units"]
+    assert outcome.results[id]["check"]["elements"] == units * 2 * MEBIBYTE // 4
+    reproducer = Reproducer(clvet, id)
+    reproducer.shows(fault, "expected")
+    reproducer.passes()
 
 
 def test_steps_must_fill_whole_turns(clvet):

@@ -39,6 +39,7 @@ typedef struct {
     size_t size;
     size_t guard;
     Blob *contents; /* What the buffer starts with. Any bytes beyond it start as poison. */
+    bool repeats;   /* The contents repeat to the buffer's end instead. */
     int parent;     /* Sub-buffers only, as is origin. */
     size_t origin;
     ImageShape image;

@@ -6,23 +6,28 @@
 
 enum { STAGING_CHUNK = 1 << 20 };
 
+static size_t filled_bytes(const JobBuffer *buffer)
+{
+    return !buffer->contents ? 0 : buffer->repeats ? buffer->size : buffer->contents->size;
+}
+
 void buffer_first_state(const Job *job, int buffer, uint8_t poison, size_t offset, size_t size,
                         uint8_t *bytes)
 {
-    const Blob *own = job_buffer(job, buffer)->contents;
-    if (!own || offset + size > own->size)
+    const JobBuffer *whole = job_buffer(job, buffer);
+    if (offset + size > filled_bytes(whole))
         memset(bytes, poison, size);
     for (int i = buffer; i < (int)job->buffers->len; i++) {
         const JobBuffer *part = job_buffer(job, i);
-        bool inside =
-            i == buffer || (part->storage == STORAGE_SUB_BUFFER && part->parent == buffer);
-        if (!inside || !part->contents)
+        if (i != buffer && (part->storage != STORAGE_SUB_BUFFER || part->parent != buffer))
             continue;
-        size_t start = MAX(offset, part->origin);
-        size_t end = MIN(offset + size, part->origin + part->contents->size);
-        if (start < end)
-            memcpy(bytes + (start - offset),
-                   (const uint8_t *)part->contents->data + (start - part->origin), end - start);
+        size_t end = MIN(offset + size, part->origin + filled_bytes(part));
+        for (size_t at = MAX(offset, part->origin); at < end;) {
+            size_t first = (at - part->origin) % part->contents->size;
+            size_t length = MIN(end - at, part->contents->size - first);
+            memcpy(bytes + (at - offset), (const uint8_t *)part->contents->data + first, length);
+            at += length;
+        }
     }
 }
 

@@ -107,6 +107,8 @@ static void write_buffer(Listing *listing, int index, GString *code)
     c_append_statement(code, "set_contents(%s, %s, %zu);", variable,
                        listing_data(listing, buffer->name, contents->data, contents->size),
                        contents->size);
+    if (buffer->repeats)
+        c_append_statement(code, "%s->repeats = 1;", variable);
 }
 
 void objects_write(Listing *listing, GString *code)

@@ -178,6 +178,7 @@ typedef struct {
     size_t guard;         /* Bytes after `size`, which nothing may change. */
     const void *contents; /* The rest starts as poison. */
     size_t contents_size;
+    int repeats; /* Or else with the contents again. */
     cl_mem memory;    /* NULL for host memory. */
     size_t region[3]; /* An image's. */
     int is_sub_buffer;
@@ -322,6 +323,8 @@ static void upload_buffers(int launch)
             memset(buffer->before, poison, buffer->size + buffer->guard);
         if (buffer->contents)
             memcpy(buffer->before, buffer->contents, buffer->contents_size);
+        for (size_t at = buffer->contents_size; buffer->repeats && at < buffer->size; at++)
+            buffer->before[at] = buffer->before[at - buffer->contents_size];
     }
     for (Buffer *buffer = buffers; buffer < buffers + BUFFERS; buffer++) {
         if (buffer->role == INPUT && launch > 1)

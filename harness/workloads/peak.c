@@ -9,22 +9,29 @@ typedef enum { BANDWIDTH, COPY, FLOAT, DOUBLE, INTEGER, UPLOAD, DOWNLOAD, LATENC
 
 typedef struct {
     Measure measure;
-    int mebibytes;
+    int mebibytes, mebibytes_per_unit;
     int steps;
     int tiles;
+    int launches;
 } Params;
 
 static const char *const measure_names[] = {"bandwidth", "copy",     "float",   "double", "integer",
                                             "upload",    "download", "latency", NULL};
 
-enum { STEPS_PER_TURN = 32 };
+enum { STEPS_PER_TURN = 32, MOST_MEBIBYTES = 4096 };
+
+/* A large buffer repeats a pattern of blocks, so the input and the answer stay small. Its length is
+ * odd, so an address with a wrong bit never finds the same words. */
+enum { BLOCK_BYTES = 4 * PEAK_BLOCK_ROWS * PEAK_BLOCK_COLUMNS, PATTERN_BLOCKS = 61 };
 
 /* The most steps keep a float below 2^24, and a kernel's loop to 32,768 turns. */
 static const Field param_fields[] = {
     {FIELD(Params, measure, CHOICE), .choices = measure_names, .required = true},
-    {FIELD(Params, mebibytes, INT), .fallback = 256, .min = 1, .max = 4096},
+    {FIELD(Params, mebibytes, INT), .fallback = 256, .min = 1, .max = MOST_MEBIBYTES},
+    {FIELD(Params, mebibytes_per_unit, INT), .min = 0, .max = 64},
     {FIELD(Params, steps, INT), .fallback = 16384, .min = STEPS_PER_TURN, .max = 1 << 20},
     {FIELD(Params, tiles, INT), .fallback = 4, .min = 1, .max = 64},
+    {FIELD(Params, launches, INT), .fallback = 1, .min = 1, .max = 1000},
     {0},
 };
 
@@ -41,8 +48,8 @@ static const struct {
 typedef struct {
     const Params *params;
     ElementType type;
-    Blob *input;
-    size_t count; /* Of elements in the input. */
+    Blob *input;  /* For memory, the pattern twice, so that a slice can start at any block. */
+    size_t count; /* Of elements in the tile or the pattern. */
 } State;
 
 static bool is_arithmetic(Measure measure)
@@ -78,20 +85,23 @@ static void *prepare(const void *case_params, const Inputs *inputs, GError **err
     State *state = g_new0(State, 1);
     state->params = params;
     state->type = measures[params->measure].type;
+    size_t most_odd_blocks = ((size_t)params->mebibytes << 20) / BLOCK_BYTES - 1;
+    size_t blocks = MIN(most_odd_blocks, PATTERN_BLOCKS);
     state->count = is_arithmetic(params->measure) ? PEAK_TILE
                    : params->measure == LATENCY   ? 1
-                                                  : ((size_t)params->mebibytes << 20) / 4;
-    state->input = blob_new(state->count * element_size(state->type));
-    uint64_t base = random_stream(inputs->seed, params->measure).state;
-    bool real = element_is_float(state->type);
-#pragma omp parallel for
+                                                  : blocks * BLOCK_BYTES / sizeof(uint32_t);
+    bool moving = !is_arithmetic(params->measure) && params->measure != LATENCY;
+    size_t size = state->count * element_size(state->type);
+    state->input = blob_new(moving ? 2 * size : size);
+    Random random = random_stream(inputs->seed, params->measure);
     for (size_t i = 0; i < state->count; i++) {
-        Random random = {base + i};
-        if (real)
+        if (element_is_float(state->type))
             element_set(state->type, state->input->data, i, random_below(&random, 1 << 22));
         else
             ((uint32_t *)state->input->data)[i] = (uint32_t)random_bits(&random);
     }
+    if (moving)
+        memcpy((char *)state->input->data + size, state->input->data, size);
     return state;
 }
 
@@ -119,9 +129,11 @@ static void expect(void *case_state, FloatRules rules G_GNUC_UNUSED, GPtrArray *
                         peak_after_linear_steps(start, params->steps));
         }
     } else {
-        memcpy(expectation->low, state->input->data, state->input->size);
+        memcpy(expectation->low, state->input->data, count * sizeof(uint32_t));
         if (params->measure == INTEGER)
             peak_square_steps(expectation->low, params->steps);
+        else if (params->measure == LATENCY)
+            *(uint32_t *)expectation->low += params->launches;
     }
 }
 
@@ -209,58 +221,91 @@ static void add_arithmetic(const State *state, const Config *config, Job *job)
     job->flops = params->measure == FLOAT ? job->work : 0;
 }
 
+/* A device's clock leaves out the wait before a launch, but not the gaps within a chain. */
 static void add_latency(const State *state, const Config *config, Job *job)
 {
     int word = job_add_input(job, "words", state->input);
     for (int queue = 0; queue < config->queues; queue++) {
-        int copy = job_add_output(job, "copies", state->input->size, 0);
-        add_launch(state, config, job, queue, word, copy, 1);
+        int count = job_add_output(job, "counts", state->input->size, 0);
+        for (int i = 0; i < state->params->launches; i++)
+            add_launch(state, config, job, queue, i == 0 ? word : count, count, 1);
     }
-    job->work = config->queues;
+    job->work = config->queues * state->params->launches;
 }
 
-/* One queue's part of the input, and of the output that it makes. */
+/* One queue's blocks. */
 typedef struct {
     int queue;
-    Blob *input;
-    size_t first; /* In bytes of the expectation, as is size. */
-    size_t size;
+    size_t first, count;
 } Part;
+
+static size_t pattern_blocks(const State *state)
+{
+    return state->count * sizeof(uint32_t) / BLOCK_BYTES;
+}
+
+static int add_source(const State *state, Part part, Job *job)
+{
+    size_t period = pattern_blocks(state);
+    g_autoptr(Blob) pattern = blob_slice(state->input, part.first % period * BLOCK_BYTES,
+                                         MIN(part.count, period) * BLOCK_BYTES);
+    int source = (state->params->measure == UPLOAD ? job_add_host_memory : job_add_buffer)(
+        job, "words", BUFFER_INPUT, part.count * BLOCK_BYTES, pattern);
+    job_buffer(job, source)->repeats = true;
+    return source;
+}
+
+static int add_target(const State *state, Part part, Job *job)
+{
+    Measure measure = state->params->measure;
+    size_t block_bytes = BLOCK_BYTES / (measure == BANDWIDTH ? PEAK_BLOCK_ROWS : 1);
+    int target = (measure == DOWNLOAD ? job_add_host_memory : job_add_buffer)(
+        job, "results", BUFFER_OUTPUT, part.count * block_bytes, NULL);
+    size_t period = pattern_blocks(state);
+    for (size_t done = 0; done < part.count;) {
+        size_t first = (part.first + done) % period;
+        size_t count = MIN(period - first, part.count - done);
+        job_add_check(job, (JobCheck){target, done * block_bytes, .first = first * block_bytes,
+                                      .size = count * block_bytes});
+        done += count;
+    }
+    return target;
+}
 
 static void add_moving_part(const State *state, const Config *config, Part part, Job *job)
 {
     Measure measure = state->params->measure;
-    int source = measure == UPLOAD
-                     ? job_add_host_memory(job, "words", BUFFER_INPUT, part.input->size, part.input)
-                     : job_add_input(job, "words", part.input);
-    int target = measure == DOWNLOAD
-                     ? job_add_host_memory(job, "results", BUFFER_OUTPUT, part.size, NULL)
-                     : job_add_buffer(job, "results", BUFFER_OUTPUT, part.size, NULL);
-    job_add_check(job, (JobCheck){target, .first = part.first, .size = part.size});
-
+    int source = add_source(state, part, job);
+    int target = add_target(state, part, job);
+    size_t size = job_buffer(job, target)->size;
     if (measure == UPLOAD || measure == DOWNLOAD) {
         job_add_copy(job, PHASE_WORK, part.queue, source, target);
-        job->work += (double)part.size;
+        job->work += (double)size;
     } else {
         Widths widths = widths_for(job->device);
         add_launch(state, config, job, part.queue, source, target,
-                   part.size / sizeof(uint32_t) / widths.words / widths.span);
-        job->work += (double)(part.input->size + part.size);
+                   size / sizeof(uint32_t) / widths.words / widths.span);
+        job->work += (double)(job_buffer(job, source)->size + size);
         job->bytes = job->work;
     }
 }
 
-/* Queues divide the blocks, of which even one mebibyte has more than there can be queues. */
+/* A large device needs more than `mebibytes` to outgrow its caches and the cost of a launch. */
+static size_t buffer_bytes(const Params *params, const Device *device)
+{
+    uint64_t room = MIN(device->max_allocation, device->global_memory / 4) >> 20;
+    uint64_t grown = MIN(params->mebibytes_per_unit * device->compute_units, MOST_MEBIBYTES);
+    return MAX((uint64_t)params->mebibytes, MIN(grown, room)) << 20;
+}
+
 static void add_moving(const State *state, const Config *config, Job *job)
 {
-    size_t block_bytes = sizeof(uint32_t) * PEAK_BLOCK_ROWS * PEAK_BLOCK_COLUMNS;
-    size_t blocks = state->input->size / block_bytes;
-    size_t shrink = state->params->measure == BANDWIDTH ? PEAK_BLOCK_ROWS : 1;
-    for (int queue = 0; queue < config->queues; queue++) {
-        size_t first = blocks * queue / config->queues * block_bytes;
-        size_t size = blocks * (queue + 1) / config->queues * block_bytes - first;
-        g_autoptr(Blob) input = blob_slice(state->input, first, size);
-        add_moving_part(state, config, (Part){queue, input, first / shrink, size / shrink}, job);
+    size_t blocks = buffer_bytes(state->params, job->device) / BLOCK_BYTES;
+    int queues = (int)MIN((size_t)config->queues, blocks);
+    for (int queue = 0; queue < queues; queue++) {
+        size_t first = blocks * queue / queues;
+        add_moving_part(state, config, (Part){queue, first, blocks * (queue + 1) / queues - first},
+                        job);
     }
 }
 
