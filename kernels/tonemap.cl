@@ -42,92 +42,157 @@ __kernel void tonemap_line(__global const float4 *input, __global float4 *output
         output[y * width + x] = map_pixel(input[(first_row + y) * width + x], curve);
 }
 
-/* The tuned kernel maps four pixels at once, without branches. Its polynomials are minimax fits,
- * and with their rounding they stay inside the limits of the built-ins that they replace. Their
- * terms are paired, since a CPU would wait on one long chain of products. */
+/* The tuned kernel maps four vectors of VECTOR_PIXELS pixels each, without branches. Its
+ * polynomials are minimax fits, and with their rounding they stay inside the limits of the
+ * built-ins that they replace. Their terms are paired, since a CPU would wait on one long chain of
+ * products.
+ *
+ * Places past the `last` pixel belong to nobody: they read that pixel and write nothing. */
+
+#if VECTOR_PIXELS == 1
+#define WIDE(name) name##4
+#define RED s0
+#define GREEN s1
+#define BLUE s2
+#define ALPHA s3
+
+float4 load_pixels(__global const float4 *input, uint first, uint last)
+{
+    return input[min(first, last)];
+}
+
+void store_pixels(float4 pixels, __global float4 *output, uint first, uint last)
+{
+    if (first <= last)
+        output[first] = pixels;
+}
+#elif VECTOR_PIXELS == 4
+#define WIDE(name) name##16
+#define RED s048c
+#define GREEN s159d
+#define BLUE s26ae
+#define ALPHA s37bf
+
+float16 load_pixels(__global const float4 *input, uint first, uint last)
+{
+    if (first + 3 <= last)
+        return vload16(0, (__global const float *)&input[first]);
+    return (float16)(input[min(first, last)], input[min(first + 1, last)], input[last],
+                     input[last]);
+}
+
+void store_pixels(float16 pixels, __global float4 *output, uint first, uint last)
+{
+    if (first + 3 <= last) {
+        vstore16(pixels, 0, (__global float *)&output[first]);
+        return;
+    }
+    if (first <= last)
+        output[first] = pixels.s0123;
+    if (first + 1 <= last)
+        output[first + 1] = pixels.s4567;
+    if (first + 2 <= last)
+        output[first + 2] = pixels.s89ab;
+}
+#endif
+
+typedef WIDE(float) Floats;
+typedef WIDE(int) Ints;
 
 /* Splits log2(x), for a positive and normal x, into a whole number and the rest, which is returned
  * and lies between -1/2 and 1/2. Infinity counts as 2^128. The fit is within 2.3e-7, relatively. */
-float16 split_log2(float16 x, float16 *whole)
+Floats split_log2(Floats x, Floats *whole)
 {
-    int16 exponent = (as_int16(x) - as_int(M_SQRT1_2_F)) >> 23;
-    float16 z = as_float16(as_int16(x) - exponent * (1 << 23)) - 1.0f;
-    *whole = convert_float16(exponent);
-    float16 z2 = z * z;
-    float16 upper = (-0.14581187f * z + 0.23404302f) * z2 + (-0.24887706f * z + 0.28709865f);
-    float16 lower = (-0.36023962f * z + 0.48092324f) * z2 + (-0.7213528f * z + 1.4426949f);
+    Ints exponent = (WIDE(as_int)(x) - as_int(M_SQRT1_2_F)) >> 23;
+    Floats z = WIDE(as_float)(WIDE(as_int)(x) - exponent * (1 << 23)) - 1.0f;
+    *whole = WIDE(convert_float)(exponent);
+    Floats z2 = z * z;
+    Floats upper = (-0.14581187f * z + 0.23404302f) * z2 + (-0.24887706f * z + 0.28709865f);
+    Floats lower = (-0.36023962f * z + 0.48092324f) * z2 + (-0.7213528f * z + 1.4426949f);
     return (upper * (z2 * z2) + lower) * z;
 }
 
 /* 2^x between -1/2 and 1/2, within 1.6e-7. */
-float16 small_exp2(float16 x)
+Floats small_exp2(Floats x)
 {
-    float16 x2 = x * x;
-    float16 upper = (0.0013276244f * x + 0.009675771f) * x2 + (0.055507157f * x + 0.24022116f);
+    Floats x2 = x * x;
+    Floats upper = (0.0013276244f * x + 0.009675771f) * x2 + (0.055507157f * x + 0.24022116f);
     return upper * x2 + (0.69314694f * x + 1.0000001f);
 }
 
-/* gain * x^gamma, for 0 <= x < 2^64 and 0 < gamma <= 1. */
-float16 scaled_power(float16 x, float gamma, float gain)
+Floats expose_and_bend(Floats values, __constant Curve *curve)
 {
-    /* Working 2^32 higher keeps denormals out of the bit tricks. */
-    float16 whole;
-    float16 rest = split_log2(x * 0x1p32f, &whole);
-    whole -= 32.0f;
-    /* The product with gamma's leading bits is exact, so small x lose no accuracy. */
-    float leading = as_float(as_uint(gamma) & 0xfffff000u);
-    float16 large = leading * whole;
-    float16 small = (gamma - leading) * whole + gamma * rest;
-    int16 nearest = convert_int16(large + small + 256.5f) - 256;
-    float16 power = small_exp2(large - convert_float16(nearest) + small) *
-                    as_float16((nearest + 127 + 64) << 23);
-    return x > 0.0f ? power * (gain * 0x1p-64f) : 0.0f;
-}
-
-float16 map_four_pixels(float16 pixels, __constant Curve *curve)
-{
-    const int4 alpha = (int4)(0, 0, 0, -1);
-    float16 x = (pixels - curve->defog) * curve->exposure;
+    Floats x = (values - curve->defog) * curve->exposure;
     x = x > 0.0f ? x : 0.0f;
-    float16 below = x < curve->knee_start ? x : curve->knee_start;
-    float16 whole;
-    float16 rest = split_log2(1.0f + curve->knee_rate * (x - below), &whole);
-    x = below + (whole + rest) * curve->knee_scale;
-    float16 mapped = (int16)(alpha, alpha, alpha, alpha)
-                         ? (pixels > 0.0f ? pixels : 0.0f) * WHITE
-                         : scaled_power(x, curve->gamma, curve->gain);
-    return mapped < WHITE ? mapped : WHITE;
+    Floats below = x < curve->knee_start ? x : curve->knee_start;
+    Floats whole;
+    Floats rest = split_log2(1.0f + curve->knee_rate * (x - below), &whole);
+    return below + (whole + rest) * curve->knee_scale;
 }
 
-/* Item i maps the pixels i * item_step + {0, 1, 2, 3} * pixel_step: neighbours on a CPU, and far
- * apart on a GPU, where neighbouring items should touch neighbouring memory. */
-__kernel __attribute__((vec_type_hint(float16))) void
+/* gain * 2^(gamma * (whole + rest)), for 0 < gamma <= 1 and -160 < whole < 64. */
+Floats scaled_power(Floats whole, Floats rest, float gamma, float gain)
+{
+    /* The product with gamma's leading bits is exact, so dark pixels lose no accuracy. */
+    float leading = as_float(as_uint(gamma) & 0xfffff000u);
+    Floats large = leading * whole;
+    Floats small = (gamma - leading) * whole + gamma * rest;
+    Ints nearest = WIDE(convert_int)(large + small + 256.5f) - 256;
+    Floats power = small_exp2(large - WIDE(convert_float)(nearest) + small) *
+                   WIDE(as_float)((nearest + 127 + 64) << 23);
+    return power * (gain * 0x1p-64f);
+}
+
+/* Each stage is done for all three vectors before the next, so that a CPU can overlap them. */
+void map_colours(Floats x[3], __constant Curve *curve)
+{
+    Floats whole[3], rest[3];
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+        x[i] = expose_and_bend(x[i], curve);
+        /* Working 2^32 higher keeps denormals out of the bit tricks. */
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+        rest[i] = split_log2(x[i] * 0x1p32f, &whole[i]);
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        Floats power = scaled_power(whole[i] - 32.0f, rest[i], curve->gamma, curve->gain);
+        x[i] = x[i] > 0.0f ? power : 0.0f;
+    }
+}
+
+/* Trades the first three vectors' alphas for the fourth's colours, or back. */
+void trade_alphas(Floats pixels[4])
+{
+    Floats fourth = pixels[3];
+    pixels[3].RED = pixels[0].ALPHA;
+    pixels[3].GREEN = pixels[1].ALPHA;
+    pixels[3].BLUE = pixels[2].ALPHA;
+    pixels[0].ALPHA = fourth.RED;
+    pixels[1].ALPHA = fourth.GREEN;
+    pixels[2].ALPHA = fourth.BLUE;
+}
+
+/* Item i's vectors start at the pixels i * item_step + {0, 1, 2, 3} * vector_step: adjacent on a
+ * CPU, and far apart on a GPU, where neighbouring items should touch neighbouring memory. */
+__kernel __attribute__((vec_type_hint(Floats))) void
 tonemap_tuned(__global const float4 *input, __global float4 *output, __constant Curve *curve,
-              uint width, uint first_row, uint rows, uint items, uint item_step, uint pixel_step)
+              uint width, uint first_row, uint rows, uint items, uint item_step, uint vector_step)
 {
     if (get_global_id(0) >= items)
         return;
     input += first_row * width;
-    /* Places past the end belong to nobody. They read the last pixel and write nothing. */
+    uint first = get_global_id(0) * item_step;
     uint last = rows * width - 1;
-    uint a = get_global_id(0) * item_step;
-    uint b = a + pixel_step;
-    uint c = b + pixel_step;
-    uint d = c + pixel_step;
-    bool adjacent = pixel_step == 1 && d <= last;
-    float16 pixels = adjacent ? vload16(0, (__global const float *)&input[a])
-                              : (float16)(input[a], input[min(b, last)], input[min(c, last)],
-                                          input[min(d, last)]);
-    float16 mapped = map_four_pixels(pixels, curve);
-    if (adjacent) {
-        vstore16(mapped, 0, (__global float *)&output[a]);
-        return;
-    }
-    output[a] = mapped.s0123;
-    if (b <= last)
-        output[b] = mapped.s4567;
-    if (c <= last)
-        output[c] = mapped.s89ab;
-    if (d <= last)
-        output[d] = mapped.scdef;
+    Floats pixels[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        pixels[i] = load_pixels(input, first + i * vector_step, last);
+    trade_alphas(pixels);
+    map_colours(pixels, curve);
+    pixels[3] = (pixels[3] > 0.0f ? pixels[3] : 0.0f) * WHITE;
+    trade_alphas(pixels);
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        store_pixels(pixels[i] < WHITE ? pixels[i] : WHITE, output, first + i * vector_step, last);
 }

@@ -130,6 +130,22 @@ static int add_array(Job *job, const char *name, const void *data, size_t size, 
     return array;
 }
 
+/* The operations of the tuned kernel's stages, for each sample of a pixel. */
+static double pixel_flops(const ReframeShot *shot, const PanoramaLayout *layout)
+{
+    static const int lens_flops[] = {
+        [LENS_FISHEYE] = 32, [LENS_STEREOGRAPHIC] = 9, [LENS_PINHOLE] = 7};
+    enum { TURN = 18, SPHERE_ANGLES = 46, CUBE_ANGLES = 41, NEAREST = 8, BILINEAR = 46 };
+    double flops = 0;
+    for (int i = 0; i < shot->samples; i++) {
+        for (LensKind kind = 0; kind < LENS_KINDS; kind++)
+            flops += shot->lenses[i].weights[kind] != 0 ? lens_flops[kind] : 0;
+        flops += TURN + (layout->is_cube ? CUBE_ANGLES : SPHERE_ANGLES) +
+                 (layout->bilinear ? BILINEAR : NEAREST);
+    }
+    return flops;
+}
+
 static bool make_job(void *data, const JobRequest *request, Job *job, GError **error G_GNUC_UNUSED)
 {
     const State *state = data;
@@ -165,7 +181,11 @@ static bool make_job(void *data, const JobRequest *request, Job *job, GError **e
             step_arg_uint(step, sizes[i]);
         step_cover(step, &config->work_group, items, rows.count);
     }
-    job->work = (double)shot->width * shot->height * shot->samples;
+    double pixels = (double)shot->width * shot->height;
+    job->work = pixels * shot->samples;
+    /* Only the output: a narrow view reads next to nothing. */
+    job->bytes = pixels * PIXEL_BYTES;
+    job->flops = pixels * pixel_flops(shot, &state->panorama.layout);
     return true;
 }
 

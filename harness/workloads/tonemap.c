@@ -30,6 +30,9 @@ static const Variant variants[] = {{.name = "plain", .dimensions = 2},
                                    {.name = "tuned", .dimensions = 1},
                                    {0}};
 
+/* In the tuned kernel: 26 up to the knee's end, and 41 for the power. */
+enum { COLOUR_FLOPS = 67 };
+
 typedef struct {
     int width, height;
     size_t count; /* Of pixels. */
@@ -107,16 +110,23 @@ static void expect(void *data, FloatRules rules, GPtrArray *expectations)
     g_ptr_array_add(expectations, output);
 }
 
-static void cover_tuned(Step *step, const WorkGroup *group, size_t pixels, bool for_cpu)
+static int vector_pixels(const Device *device)
+{
+    return device->type == DEVICE_CPU ? 4 : 1;
+}
+
+static void cover_tuned(Step *step, const WorkGroup *group, size_t pixels, const Device *device)
 {
     /* Whole cache lines for each of a GPU's four streams, unless there are too few pixels. */
     enum { LINE_PIXELS = 32 };
-    size_t items = divide_up(pixels, 4);
+    bool for_cpu = device->type == DEVICE_CPU;
+    size_t item_pixels = 4 * (size_t)vector_pixels(device);
+    size_t items = divide_up(pixels, item_pixels);
     if (!for_cpu)
         items = MIN(round_up(items, LINE_PIXELS), pixels);
     step_arg_uint(step, items);
-    step_arg_uint(step, for_cpu ? 4 : 1);
-    step_arg_uint(step, for_cpu ? 1 : items);
+    step_arg_uint(step, for_cpu ? item_pixels : 1);
+    step_arg_uint(step, for_cpu ? item_pixels / 4 : items);
     step_cover(step, group, items, 0);
 }
 
@@ -125,6 +135,7 @@ static bool make_job(void *data, const JobRequest *request, Job *job, GError **e
     const State *state = data;
     const Config *config = request->config;
     job_add_source(job, "tonemap.cl");
+    job_add_option(job, "-DVECTOR_PIXELS=%d", vector_pixels(job->device));
     g_autoptr(Blob) constants = blob_copy(&state->curve, sizeof state->curve);
     int input = job_add_input(job, "input", state->pixels);
     int curve = job_add_input(job, "curve", constants);
@@ -145,11 +156,11 @@ static bool make_job(void *data, const JobRequest *request, Job *job, GError **e
         else if (config_is_variant(config, "line"))
             step_cover(step, &config->work_group, rows.count, 0);
         else
-            cover_tuned(step, &config->work_group, rows.count * state->width,
-                        job->device->type == DEVICE_CPU);
+            cover_tuned(step, &config->work_group, rows.count * state->width, job->device);
     }
     job->work = (double)state->count;
     job->bytes = 2 * job->work * PIXEL_BYTES;
+    job->flops = job->work * (3 * COLOUR_FLOPS + 1);
     return true;
 }
 
