@@ -1,0 +1,41 @@
+/* A report of format 1, with every key and status, loses nothing in being read. */
+#include "report/report_json.h"
+
+/* `now` may have further keys. */
+static void check_holds(const cJSON *now, const cJSON *stored, const char *path)
+{
+    if (!stored->child) {
+        if (!cJSON_Compare(now, stored, true))
+            g_error("%s is lost or changed", path);
+        return;
+    }
+    int index = 0;
+    const cJSON *part = NULL;
+    cJSON_ArrayForEach(part, stored) {
+        g_autofree char *place = part->string ? g_strdup_printf("%s.%s", path, part->string)
+                                              : g_strdup_printf("%s[%d]", path, index);
+        check_holds(part->string ? cJSON_GetObjectItem(now, part->string)
+                                 : cJSON_GetArrayItem(now, index),
+                    part, place);
+        index++;
+    }
+}
+
+static void test_report_opens_whole(void)
+{
+    const char *path = g_test_get_filename(G_TEST_DIST, "tests/format-1/report.json", NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Report) report = report_read(path, &error);
+    g_assert_no_error(error);
+    g_autoptr(cJSON) stored = json_read_file(path, 1 << 20, NULL);
+    g_autoptr(cJSON) now = report_to_json(report);
+    cJSON_DeleteItemFromObject(stored, "format");
+    check_holds(now, stored, "$");
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/format-1/report-opens-whole", test_report_opens_whole);
+    return g_test_run();
+}
