@@ -57,13 +57,25 @@ build/fuzz/%.fuzzer: tests/fuzz/target.c build/fuzz/libclvet.a $(wildcard $(srcd
 		$(filter-out %.h,$^) $(BASE_LIBS) $(READERS_LIBS) -lm
 
 .PHONY: test-programs bundle print-lint-flags
-bundle: $(bin_PROGRAMS)
-	$(srcdir)/scripts/bundle $(distdir)-$$(uname -m) $(bin_PROGRAMS)
+bundle: all
+	+$(srcdir)/scripts/bundle $(distdir)-$$(uname -m).tar.gz
 
 print-lint-flags:
 	@echo $(DEFS) -I. $(AM_CPPFLAGS) -std=c11 -fopenmp
 
-dist_pkgdata_DATA = suites/suite.schema.json
+# The man page is made by running clvet.
+if NATIVE
+man1_MANS = clvet.1
+endif
+clvet.1: $(srcdir)/scripts/manual clvet$(EXEEXT)
+	$(AM_V_GEN)$(srcdir)/scripts/manual ./clvet >$@.tmp && mv $@.tmp $@
 
-CLEANFILES = embedded_files.c
-EXTRA_DIST = autogen.sh README.md CHANGELOG.md LICENSE pyproject.toml $(embedded_files) $(other_files)
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = scripts/completions/clvet
+dist_pkgdata_DATA = suites/suite.schema.json results/report.schema.json
+dist_pkgdata_SCRIPTS = scripts/fleet
+# Laid out as in the source, so that the pages' links hold.
+nobase_dist_doc_DATA = README.md CHANGELOG.md LICENSE $(manual_files)
+
+CLEANFILES = embedded_files.c clvet.1
+EXTRA_DIST = autogen.sh pyproject.toml $(embedded_files) $(other_files)

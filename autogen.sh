@@ -22,8 +22,8 @@ list() {
     list embedded_files harness/render/page.css harness/repro/support.h kernels suites \
         \( ! -path 'suites/*' -o -name '*.json' \) \
         ! -path 'suites/examples/*' ! -name '*.schema.json'
-    list other_files docs results scripts suites tests ! -path 'tests/unit/*.test' \
-        ! -name '*.so'
+    list manual_files docs results suites
+    list other_files scripts tests ! -path 'tests/unit/*.test' ! -name '*.so'
     for test in tests/unit/*.c; do
         [ -e "$test" ] || continue
         name=$(basename "$test" .c)

@@ -19,6 +19,7 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
 AM_CONDITIONAL([SANITIZERS], [test "$enable_sanitizers" = yes])
+AM_CONDITIONAL([NATIVE], [test "$cross_compiling" != yes])
 
 AC_ARG_VAR([PYTHON], [the Python that runs the tests])
 AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin:$PATH])

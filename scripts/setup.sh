@@ -5,7 +5,7 @@ build_packages='gcc make autoconf automake pkg-config libc6-dev libglib2.0-dev l
 libxxhash-dev libassimp-dev libstb-dev libopenexr-dev ocl-icd-opencl-dev pocl-opencl-icd'
 # shellcheck disable=SC2034
 test_packages='python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy
-python3-pil python3-junitparser patchelf oclgrind etc1tool cmark-gfm'
+python3-pil python3-junitparser patchelf oclgrind etc1tool cmark-gfm groff-base'
 
 # install_packages PACKAGE...: installs those that are missing, or says what to install.
 install_packages() {
@@ -23,6 +23,10 @@ install_packages() {
     echo "Installing:$missing" >&2
     sudo=
     [ "$(id -u)" -eq 0 ] || sudo=sudo
+    if [ -n "$sudo" ] && ! command -v sudo >/dev/null; then
+        echo "There is no sudo: install those as root, then try again." >&2
+        return 1
+    fi
     # One unreachable repository need not stop us: the next command says if it matters.
     $sudo apt-get update -qq >&2 || true
     # shellcheck disable=SC2086

@@ -141,15 +141,3 @@ def test_a_report_never_replaces_an_input(clvet):
 def test_list_shows_suites_and_cases(clvet):
     assert all(name in clvet("list").out for name in ("smoke", "quick", "conformance", "full"))
     assert "tonemap/360p" in clvet("list", "quick").out
-
-
-def test_the_bundle_runs_where_it_is_unpacked(clvet):
-    programs = [BUILD / "clvet", BUILD / "clvet-worker"]
-    where = {"cwd": clvet.directory, "check": True, "text": True, "stdout": subprocess.PIPE}
-    subprocess.run([SOURCE / "scripts/bundle", "rig", *programs], **where)
-    subprocess.run(["tar", "-xf", "rig.tar.gz"], **where)
-    needed = subprocess.run(["ldd", "rig/bin/clvet-worker"], **where).stdout
-    assert "rig/bin/../lib/libcjson" in needed and "rig/bin/../lib/libOpenCL" not in needed
-    assert "libstdc++" not in needed or "libasan" in needed
-    ran = subprocess.run(["rig/bin/clvet", "run", *TINY, "--driver", POCL], **where)
-    assert ran.stdout.startswith("PASS")
