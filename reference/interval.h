@@ -258,6 +258,13 @@ static inline Interval interval_atan(const Accuracy *accuracy, Interval x)
     return interval_round(accuracy, accuracy->tan, atan(x.low), atan(x.high));
 }
 
+/* The greatest angle in a box that holds neither the origin nor the negative x axis. */
+static inline double greatest_atan2(Interval y, Interval x)
+{
+    double across = y.high > 0 ? x.low : x.high;
+    return atan2(across >= 0 ? y.high : y.low, across);
+}
+
 /* The whole circle where the point may lie at the origin or on the negative x axis. */
 static inline Interval interval_atan2(const Accuracy *accuracy, Interval y, Interval x)
 {
@@ -265,9 +272,8 @@ static inline Interval interval_atan2(const Accuracy *accuracy, Interval y, Inte
         return INTERVAL_ANYTHING;
     if (interval_holds(y, 0) && x.low <= 0)
         return interval_round(accuracy, accuracy->atan2, -M_PI, M_PI);
-    return interval_round_corners(accuracy, accuracy->atan2, atan2(y.low, x.low),
-                                  atan2(y.low, x.high), atan2(y.high, x.low),
-                                  atan2(y.high, x.high));
+    return interval_round(accuracy, accuracy->atan2, -greatest_atan2(interval_negate(y), x),
+                          greatest_atan2(y, x));
 }
 
 /* The least and greatest floats that an interval holds, for an expectation. */

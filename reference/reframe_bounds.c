@@ -178,12 +178,9 @@ static void bound_ray(const Accuracy *accuracy, const ReframeLens *lens, const P
     ray[1] = interval_mul(accuracy, sideways, polar->down);
 }
 
-static void bound_sample(Sample *sample, const ReframeLens *lens, const ReframeRotation *rotation,
-                         const Polar *polar)
+static void bound_sample(Sample *sample, const ReframeRotation *rotation, const Interval ray[3])
 {
     const Accuracy *accuracy = sample->accuracy;
-    Interval ray[3];
-    bound_ray(accuracy, lens, polar, ray);
     Interval direction[3];
     for (int i = 0; i < 3; i++) {
         const float *row = rotation->rows[i];
@@ -199,15 +196,26 @@ static void bound_sample(Sample *sample, const ReframeLens *lens, const ReframeR
         allow_equirectangular(sample, direction);
 }
 
+static bool same_lens(const ReframeLens *a, const ReframeLens *b)
+{
+    bool same = a->spread == b->spread;
+    for (LensKind kind = 0; kind < LENS_KINDS; kind++)
+        same &= a->weights[kind] == b->weights[kind];
+    return same;
+}
+
 /* Returns whether the pixel is undecided. */
 static bool bound_pixel(const Accuracy *accuracy, const ReframeShot *shot, const Panorama *panorama,
                         const Polar *polar, float *low, float *high)
 {
     bool undecided = false;
     Interval sum[4] = {0};
+    Interval ray[3];
     for (int s = 0; s < shot->samples; s++) {
+        if (s == 0 || !same_lens(&shot->lenses[s], &shot->lenses[s - 1]))
+            bound_ray(accuracy, &shot->lenses[s], polar, ray);
         Sample sample = {.accuracy = accuracy, .panorama = panorama};
-        bound_sample(&sample, &shot->lenses[s], &shot->rotations[s], polar);
+        bound_sample(&sample, &shot->rotations[s], ray);
         undecided |= sample.outcomes > 1;
         for (int i = 0; i < 4; i++)
             sum[i] = interval_add(accuracy, sum[i], sample.colour[i]);
