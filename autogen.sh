@@ -19,7 +19,7 @@ list() {
     list cli_sources harness/cli -name '*.[ch]'
     list worker_sources harness/worker -name '*.[ch]'
     list layer_sources tests/layer -name '*.[ch]'
-    list embedded_files harness/render/page.css harness/repro/support.h kernels suites \
+    list embedded_files harness/render/page.css harness/repro/support kernels suites \
         \( ! -path 'suites/*' -o -name '*.json' \) \
         ! -path 'suites/examples/*' ! -name '*.schema.json'
     list manual_files docs results suites

@@ -13,7 +13,7 @@ typedef struct {
     const char **buffers; /* The variable for each of the job's buffers ... */
     const char **kernels; /* ... and for each of its launch steps. */
     GHashTable *samplers; /* The variable for each sampler argument. */
-    GHashTable *needs;    /* The WITH_... blocks of support.h that the code uses. */
+    GHashTable *needs;    /* The WITH_... blocks under support/ that the code uses. */
 
     GString *declarations; /* Of variables and arrays. */
     GString *loading;      /* Statements that load the files. */
@@ -26,7 +26,7 @@ Listing *listing_new(const Job *job);
 void listing_free(Listing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)
 
-/* Asks for the block of support.h under "#ifdef WITH_`feature`". */
+/* Asks for the blocks under support/ that start "#ifdef WITH_`feature`". */
 void listing_need(Listing *listing, const char *feature);
 /* A variable that points to these bytes, which are in the C file or, if many, beside it. */
 const char *listing_data(Listing *listing, const char *name, const void *data, size_t size);

@@ -12,27 +12,24 @@
 #include "repro/objects.h"
 #include "repro/steps.h"
 
-/* The pieces of support.h. */
-enum { PIECE_INCLUDES = 1, PIECE_HELPERS, PIECE_MAIN };
-
 /* Both poisons; enough to warm a driver up, as timing does; enough for a fault that comes and goes.
  */
 enum { PROBE_LAUNCHES = 2, TIMED_LAUNCHES = 20, INTERMITTENT_LAUNCHES = 200 };
 
-static void append_support(GString *code, const Listing *listing, int wanted)
+/* The files under support/ are no part of clvet's own code, but text for each reproducer. A block
+ * under "#ifdef WITH_..." is copied only where the job needs it. */
+static void append_support(GString *code, const Listing *listing, const char *name)
 {
     static const char opening[] = "#ifdef WITH_";
-    g_auto(GStrv) lines = g_strsplit(embedded_text("harness/repro/support.h"), "\n", -1);
-    int piece = 0;
+    g_autofree char *path = g_strdup_printf("harness/repro/support/%s.h", name);
+    g_auto(GStrv) lines = g_strsplit(embedded_text(path), "\n", -1);
     bool needed = true;
     for (char **line = lines; line[1]; line++) {
-        if (strcmp(*line, "////") == 0)
-            piece++;
-        else if (g_str_has_prefix(*line, opening))
+        if (g_str_has_prefix(*line, opening))
             needed = g_hash_table_contains(listing->needs, *line + strlen(opening));
         else if (strcmp(*line, "#endif") == 0)
             needed = true;
-        else if (piece == wanted && needed)
+        else if (needed)
             g_string_append_printf(code, "%s\n", *line);
     }
 }
@@ -193,16 +190,19 @@ static GString *write_code(const Subject *subject, Listing *listing)
 
     GString *code = g_string_new(NULL);
     append_heading(code, subject, listing);
-    append_support(code, listing, PIECE_INCLUDES);
+    append_support(code, listing, "includes");
     append_settings(code, subject, listing);
-    append_support(code, listing, PIECE_HELPERS);
+    append_support(code, listing, "device");
+    append_support(code, listing, "buffers");
+    append_support(g_string_append_c(code, '\n'), listing, "steps");
+    append_support(code, listing, "checks");
     g_string_append_printf(code,
                            "\n/* ---- The test ---- */\n\n%s\n"
                            "static void create_objects(void)\n{\n%s%s}\n\n%s\n"
                            "static void check_outputs(void)\n{\n%s}\n\n",
                            listing->declarations->str, listing->loading->str, objects->str,
                            steps->str, checks->str);
-    append_support(code, listing, PIECE_MAIN);
+    append_support(code, listing, "main");
     if (listing->arrays->len > 0)
         g_string_append_printf(code, "\n/* ---- Data, little-endian ---- */\n%s",
                                listing->arrays->str);
