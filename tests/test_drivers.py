@@ -1,4 +1,4 @@
-"""Drivers are found as the loaders find them, and judged by what their devices say of themselves."""
+"""Drivers are found as the loaders find them, and held to what they say of their devices."""
 
 import subprocess
 from pathlib import Path

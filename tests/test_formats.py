@@ -11,7 +11,7 @@ import xml.etree.ElementTree as xml
 
 import junitparser
 import pytest
-from reports import device, night, report, timed
+from reports import device, night, report, result, timed
 
 MARKUP = (
     "=1+1 <script>alert(1)</script><img src=x onerror=a()>\"'&amp; ]]></svg></title></pre> "
@@ -162,6 +162,12 @@ def test_csv_holds_no_formula(render, view):
     assert len(rows) == 8 and {len(row) for row in rows} == {len(titles)}
     cells = [cell for row in rows for cell in row]
     assert "'" + SHOWN in cells and not [cell for cell in cells if re.match(r"\s*[-=+@]", cell)]
+
+
+def test_a_suggested_command_takes_the_file_for_a_file(clvet):
+    clvet.write("-a b.json", report([result("two\nlines", "wrong")]))
+    page = clvet("render", "--", "-a b.json").out
+    assert "| clvet repro './-a b.json' 'work/two lines/plain/wg=auto/q=1' -o repro\n" in page
 
 
 def test_trackers_get_each_timed_pass(clvet, render):

@@ -85,7 +85,7 @@ static int compare_rates(const void *left, const void *right)
 {
     double a = result_throughput(*(const Result *const *)left);
     double b = result_throughput(*(const Result *const *)right);
-    return (a < b) - (a > b);
+    return compare_doubles(&b, &a);
 }
 
 GPtrArray *case_ties(const CaseSummary *summary)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "report/timing.h"
+
 bool row_is_notable(const Row *row)
 {
     return row->change != CHANGE_NONE ||
@@ -40,7 +42,7 @@ static int compare_sizes(const void *left, const void *right)
 {
     double a = size_of_change(*(const Row *const *)left);
     double b = size_of_change(*(const Row *const *)right);
-    return (a < b) - (a > b);
+    return compare_doubles(&b, &a);
 }
 
 static int compare_causes(const void *left, const void *right)

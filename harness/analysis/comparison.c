@@ -107,7 +107,7 @@ static double host_drift(const Comparison *comparison)
     if (old.count == 0 || new.count == 0)
         return INFINITY;
     return fabs(new.mean - old.mean) +
-           sqrt(pooled_variance(old, new) * (1.0 / old.count + 1.0 / new.count));
+           difference_error(pooled_variance(old, new), old.count, new.count);
 }
 
 /* Fills `evidence` for each row whose speed can be compared, and returns their number. */
@@ -181,7 +181,7 @@ static void find_broken_drivers(Comparison *comparison)
 {
     for (guint i = 0; i < comparison->new->drivers->len; i++) {
         DriverEntry *driver = comparison->new->drivers->pdata[i];
-        bool broken = driver->counted && status_is_failure(driver->status);
+        bool broken = driver_fails_run(driver);
         for (guint j = 0; j < comparison->old->drivers->len; j++) {
             const DriverEntry *before = comparison->old->drivers->pdata[j];
             broken &= strcmp(before->name, driver->name) != 0 || before->status < driver->status;

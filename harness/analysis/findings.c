@@ -112,15 +112,15 @@ static void add_speed_findings(GArray *findings, const Stretch *stretch, double 
     for (guint i = 0; i < stretch->shifts->len; i++) {
         const Shift *shift = &g_array_index(stretch->shifts, Shift, i);
         bool slower = shift->after > shift->before;
-        Finding finding = {stretch->series,
-                           kinds[slower][shift->gradual],
-                           place_of(stretch, shift->first),
-                           place_of(stretch, shift->at),
-                           place_of(stretch, shift->last),
-                           STATUS_PASS,
-                           STATUS_PASS,
-                           exp(shift->after - shift->before),
-                           slower && !is_undone(stretch->shifts, i, threshold)};
+        SeriesFinding finding = {stretch->series,
+                                 kinds[slower][shift->gradual],
+                                 place_of(stretch, shift->first),
+                                 place_of(stretch, shift->at),
+                                 place_of(stretch, shift->last),
+                                 STATUS_PASS,
+                                 STATUS_PASS,
+                                 exp(shift->after - shift->before),
+                                 slower && !is_undone(stretch->shifts, i, threshold)};
         g_array_append_val(findings, finding);
     }
 }
@@ -139,15 +139,15 @@ static void add_status_findings(GArray *findings, const Series *series)
         const Point *new = series_point(series, i);
         passes_later |= new->status == STATUS_PASS;
         bool worse = gravity(new) > gravity(old) || new->status == STATUS_MISSING;
-        Finding finding = {series,
-                           worse ? FINDING_BROKE : FINDING_RECOVERED,
-                           i,
-                           i,
-                           i,
-                           old->status,
-                           new->status,
-                           0,
-                           worse && !passes_later};
+        SeriesFinding finding = {series,
+                                 worse ? FINDING_BROKE : FINDING_RECOVERED,
+                                 i,
+                                 i,
+                                 i,
+                                 old->status,
+                                 new->status,
+                                 0,
+                                 worse && !passes_later};
         if (new->status != old->status)
             g_array_append_val(findings, finding);
     }
@@ -155,7 +155,7 @@ static void add_status_findings(GArray *findings, const Series *series)
 
 GArray *find_findings(const Track *track, double threshold, guint timed_series)
 {
-    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(SeriesFinding));
     g_autoptr(GPtrArray) stretches = g_ptr_array_new_with_free_func(stretch_free);
     for (guint i = 0; i < track->series->len; i++) {
         add_status_findings(findings, track->series->pdata[i]);

@@ -24,10 +24,10 @@ typedef struct {
     double ratio; /* New time over old; 0 for a change of status. */
     /* It is for the worse, and was neither undone later nor accepted. */
     bool regression;
-} Finding;
+} SeriesFinding;
 
-/* Each Finding of the track, series by series. Fills in its points' levels. `threshold` is 0.03 for
- * 3%, and `timed_series` counts those of the whole history. */
+/* Each SeriesFinding of the track, series by series. Fills in its points' levels. `threshold` is
+ * 0.03 for 3%, and `timed_series` counts those of the whole history. */
 GArray *find_findings(const Track *track, double threshold, guint timed_series);
 
 bool series_is_timed(const Series *series);

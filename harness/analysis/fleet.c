@@ -75,7 +75,7 @@ static void check_report(Fleet *fleet, const Report *report, const char *path)
 {
     for (guint i = 0; i < report->drivers->len; i++) {
         const DriverEntry *driver = report->drivers->pdata[i];
-        if (driver->counted && status_is_failure(driver->status))
+        if (driver_fails_run(driver))
             add_odd_report(fleet, report, path, ODD_FAILING,
                            g_strdup_printf("the driver %s: %s", driver->name, driver->message));
     }

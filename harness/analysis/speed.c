@@ -71,16 +71,20 @@ static GArray *paired_changes(const Result *old, const Result *new, Clock clock)
     return changes;
 }
 
+static double submission_jitter_ns(const Result *result)
+{
+    return SUBMISSION_JITTER_NS * MAX(result->commands - 1, 0);
+}
+
 double result_jitter_ns(const Result *result)
 {
-    return LAUNCH_JITTER_NS + SUBMISSION_JITTER_NS * MAX(result->commands - 1, 0);
+    return LAUNCH_JITTER_NS + submission_jitter_ns(result);
 }
 
 static Evidence evidence_by(Clock clock, const Result *old, const Result *new, bool paired,
                             double least_jitter_ns)
 {
-    double jitter_ns =
-        least_jitter_ns + (paired ? 0 : SUBMISSION_JITTER_NS * MAX(new->commands - 1, 0));
+    double jitter_ns = least_jitter_ns + (paired ? 0 : submission_jitter_ns(new));
     Moments before = log_moments(old, clock);
     Moments after = log_moments(new, clock);
     Evidence evidence = {.change = after.mean - before.mean,
@@ -107,10 +111,12 @@ bool speed_evidence(const Result *old, const Result *new, bool paired, double th
     *evidence =
         evidence_by(MAX(old->time.clock, new->time.clock), old, new, paired, LAUNCH_JITTER_NS);
     /* A driver that has become slow to submit or to wake shows nothing on the device's clock. */
-    Evidence host =
-        evidence_by(CLOCK_HOST, old, new, paired, WAKING_JITTER_NS * MAX(new->commands, 1));
-    if (host.change - fmax(evidence->change, 0) > log1p(2 * speed_threshold(&host, threshold)))
-        *evidence = host;
+    if (evidence->clock == CLOCK_DEVICE) {
+        Evidence host =
+            evidence_by(CLOCK_HOST, old, new, paired, WAKING_JITTER_NS * MAX(new->commands, 1));
+        if (host.change - fmax(evidence->change, 0) > log1p(2 * speed_threshold(&host, threshold)))
+            *evidence = host;
+    }
     return evidence->old_rounds > 0 && evidence->new_rounds > 0;
 }
 
@@ -152,7 +158,7 @@ static Uncertainty uncertainty(const Evidence *evidence, const SpeedContext *con
     if (!context->paired) {
         rounds += old_rounds;
         result.degrees += old_kept - 1;
-        result.error = deviation * sqrt(1.0 / old_kept + 1.0 / new_kept);
+        result.error = difference_error(deviation * deviation, old_kept, new_kept);
         result.drift = UNSEEN_DRIFT + deviation / 2 + HOST_SENSITIVITY * context->host_drift;
     }
     result.margin =
@@ -233,7 +239,7 @@ bool speeds_tie(const Result *left, const Result *right)
     Moments a = log_moments(left, left->time.clock);
     Moments b = log_moments(right, right->time.clock);
     int degrees = a.count + b.count - 2;
-    double error = sqrt(pooled_variance(a, b) * (1.0 / a.count + 1.0 / b.count));
+    double error = difference_error(pooled_variance(a, b), a.count, b.count);
     double margin = degrees > 0 ? student_95(degrees) * error : 0;
     double difference = log(result_throughput(left) / result_throughput(right));
     return fabs(difference) <= CLAMP(margin, TIE_MARGIN, M_LN2);

@@ -33,9 +33,11 @@ typedef struct {
     int results; /* How many are compared in all, and so share the allowance of false alarms. */
     int least_rounds; /* From speed_least_rounds(). */
     double threshold; /* 0.03 for 3%. */
-    /* Only for rounds that did not alternate. */
-    double
-        typical_noise; /* Of like results on the device: their deviations over their thresholds. */
+
+    /* The rest is only for rounds that did not alternate. */
+
+    /* Of like results on the device: their deviations over their thresholds. */
+    double typical_noise;
     double host_drift; /* How much the host's own speed differed, if it bears on this result. */
 } SpeedContext;
 

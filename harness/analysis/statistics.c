@@ -43,6 +43,11 @@ double pooled_variance(Moments left, Moments right)
            MAX(left.count + right.count - 2, 1);
 }
 
+double difference_error(double variance, int left_count, int right_count)
+{
+    return sqrt(variance * (1.0 / left_count + 1.0 / right_count));
+}
+
 /* The regularized incomplete beta function, by its hypergeometric series (DLMF 8.17.8), whose
  * terms are all positive, so that far tails keep their precision. */
 static double incomplete_beta(double x, double a, double b)

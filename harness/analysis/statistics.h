@@ -19,6 +19,8 @@ int trimmed_count(int count);
 Moments trimmed_moments(GArray *doubles);
 /* The variance that two samples have in common, on left.count + right.count - 2 degrees. */
 double pooled_variance(Moments left, Moments right);
+/* The standard error of the difference between the means of two samples that share a variance. */
+double difference_error(double variance, int left_count, int right_count);
 
 /* The chance of at least `successes` in `trials`, each with this `chance`. */
 double binomial_tail(int successes, int trials, double chance);

@@ -63,7 +63,7 @@ static void find_updates(Gathering *gathering)
     }
 }
 
-static guint entry_at(const Finding *finding, guint place)
+static guint entry_at(const SeriesFinding *finding, guint place)
 {
     return series_point(finding->series, place)->entry;
 }
@@ -81,7 +81,7 @@ static guint likeliest_entry(const Gathering *gathering, const GArray *findings)
     guint count = gathering->timeline->history->entries->len;
     g_autofree double *votes = g_new0(double, count);
     for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = &g_array_index(findings, Finding, i);
+        const SeriesFinding *finding = &g_array_index(findings, SeriesFinding, i);
         for (guint place = MAX(finding->first, 1); place <= finding->last; place++) {
             guint entry = entry_at(finding, place);
             bool changed = gathering->set_up_changed[entry] ||
@@ -98,12 +98,11 @@ static guint likeliest_entry(const Gathering *gathering, const GArray *findings)
 
 static int compare_findings(const void *left, const void *right)
 {
-    const Finding *a = left;
-    const Finding *b = right;
+    const SeriesFinding *a = left;
+    const SeriesFinding *b = right;
     if (a->regression != b->regression || a->ratio == 0)
         return b->regression - a->regression;
-    return (fabs(log(a->ratio)) < fabs(log(b->ratio))) -
-           (fabs(log(a->ratio)) > fabs(log(b->ratio)));
+    return compare_doubles(&(double){fabs(log(b->ratio))}, &(double){fabs(log(a->ratio))});
 }
 
 static const Point *point_until(const Series *series, guint entry)
@@ -118,7 +117,7 @@ static const Point *point_until(const Series *series, guint entry)
 static void add_kernel_change(Event *event)
 {
     for (guint i = 0; i < event->findings->len; i++) {
-        const Series *series = g_array_index(event->findings, Finding, i).series;
+        const Series *series = g_array_index(event->findings, SeriesFinding, i).series;
         const Point *old = point_until(series, event->before);
         const Point *new = point_until(series, event->entry);
         if (old->kernel && new->kernel && old->kernel != new->kernel) {
@@ -148,7 +147,7 @@ static void add_host_speed_change(Event *event, const History *history)
 {
     double old = yardstick_near(history, event->before, -1);
     double new = yardstick_near(history, event->entry, 1);
-    double ratio = g_array_index(event->findings, Finding, event->findings->len / 2).ratio;
+    double ratio = g_array_index(event->findings, SeriesFinding, event->findings->len / 2).ratio;
     if (old > 0 && new > 0 && log(new / old) / log(ratio) > 0.5) {
         g_autofree char *before = text_duration(old);
         g_autofree char *after = text_duration(new);
@@ -165,12 +164,12 @@ static void take_event(const Gathering *gathering, GArray *findings, FindingKind
                    .kind = kind,
                    .before = MAX(track_previous(history, gathering->track, entry), 0),
                    .entry = entry,
-                   .findings = g_array_new(FALSE, FALSE, sizeof(Finding))};
+                   .findings = g_array_new(FALSE, FALSE, sizeof(SeriesFinding))};
     guint kept = 0;
     for (guint i = 0; i < findings->len; i++) {
-        Finding finding = g_array_index(findings, Finding, i);
+        SeriesFinding finding = g_array_index(findings, SeriesFinding, i);
         if (entry < entry_at(&finding, finding.first) || entry > entry_at(&finding, finding.last)) {
-            g_array_index(findings, Finding, kept++) = finding;
+            g_array_index(findings, SeriesFinding, kept++) = finding;
             continue;
         }
         if (finding_is_gradual(kind)) {
@@ -185,7 +184,7 @@ static void take_event(const Gathering *gathering, GArray *findings, FindingKind
         gathering->since &&
         g_date_time_compare(history_entry(history, event.entry)->started, gathering->since) < 0;
     for (guint i = 0; i < event.findings->len; i++)
-        event.regression |= g_array_index(event.findings, Finding, i).regression &= !accepted;
+        event.regression |= g_array_index(event.findings, SeriesFinding, i).regression &= !accepted;
     g_array_sort(event.findings, compare_findings);
     event.set_up = set_up_between(gathering, event.before, event.entry);
     add_kernel_change(&event);
@@ -198,10 +197,10 @@ static void take_event(const Gathering *gathering, GArray *findings, FindingKind
 static void add_events(const Gathering *gathering, const GArray *findings)
 {
     for (int kind = 0; kind < FINDING_KINDS; kind++) {
-        g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(Finding));
+        g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(SeriesFinding));
         for (guint i = 0; i < findings->len; i++)
-            if (g_array_index(findings, Finding, i).kind == (FindingKind)kind)
-                g_array_append_val(alike, g_array_index(findings, Finding, i));
+            if (g_array_index(findings, SeriesFinding, i).kind == (FindingKind)kind)
+                g_array_append_val(alike, g_array_index(findings, SeriesFinding, i));
         while (alike->len > 0)
             take_event(gathering, alike, kind);
     }
@@ -212,7 +211,7 @@ static int compare_events(const void *left, const void *right)
     const Event *a = *(Event *const *)left;
     const Event *b = *(Event *const *)right;
     return a->regression != b->regression ? b->regression - a->regression
-                                          : (a->entry < b->entry) - (a->entry > b->entry);
+                                          : (int)b->entry - (int)a->entry;
 }
 
 static int compare_updates(const void *left, const void *right)

@@ -9,7 +9,7 @@ typedef struct {
     const Track *track;
     FindingKind kind;
     guint before, entry; /* The last report of the old state, and the first of the new. */
-    GArray *findings;    /* Finding, the greatest first. */
+    GArray *findings;    /* SeriesFinding, the greatest first. */
     GPtrArray *set_up;   /* SetUpChange, between those two reports. */
     bool regression;     /* One of its findings is. */
 } Event;

@@ -71,7 +71,14 @@ char *text_ratio(double ratio)
 char *text_shell_word(const char *text)
 {
     static const char safe[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:@";
-    return *text && text[strspn(text, safe)] == '\0' ? g_strdup(text) : g_shell_quote(text);
+    g_autofree char *line = text_one_line(text);
+    return *line && line[strspn(line, safe)] == '\0' ? g_strdup(line) : g_shell_quote(line);
+}
+
+char *text_shell_path(const char *path)
+{
+    g_autofree char *plain = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    return text_shell_word(plain);
 }
 
 /* Levenshtein distance, ignoring case: to the whole of `to`, or to its nearest part. */

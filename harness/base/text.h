@@ -25,8 +25,11 @@ static inline const char *plural(guint count)
     return count == 1 ? "" : "s";
 }
 
-/* Quoted for a shell, if it needs that. */
+/* Quoted for a shell, if it needs that. On one line, or a part of it could be copied from the
+ * terminal without its quotes. */
 char *text_shell_word(const char *text);
+/* The same for a file's name, so that no command takes it for an option. */
+char *text_shell_path(const char *path);
 
 /* For a name that is not in the NULL-terminated `allowed`: `did you mean "x"? Allowed: x, y`. */
 char *text_suggest(const char *name, const char *const *allowed);

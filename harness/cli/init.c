@@ -56,7 +56,7 @@ static void show_outcome(const char *path, const GPtrArray *notes)
     g_autoptr(Document) document = document_new();
     document_add(document, SECTION_TEXT, TONE_PLAIN,
                  "Wrote %s. Its sizes and values are guesses: check them, then run", path);
-    g_autofree char *word = text_shell_word(path);
+    g_autofree char *word = text_shell_path(path);
     document_add(document, SECTION_CODE, TONE_PLAIN, "clvet run %s", word);
     for (guint i = 0; i < notes->len; i++)
         document_add(document, SECTION_TEXT, TONE_UNSURE, "%s.", (const char *)notes->pdata[i]);

@@ -114,28 +114,14 @@ static bool clear_directory(const char *path, GError **error)
     return true;
 }
 
-/* On one line, or a part of it could be copied from the terminal without its quotes. */
-static char *command_word(const char *text)
-{
-    g_autofree char *line = text_one_line(text);
-    return text_shell_word(line);
-}
-
-/* Never taken for an option. */
-static char *path_word(const char *path)
-{
-    g_autofree char *plain = g_strconcat(*path == '-' ? "./" : "", path, NULL);
-    return command_word(plain);
-}
-
 static void show_host_probe(const Subject *subject)
 {
     const Suite *suite = subject->suite;
     const SuiteCase *spec = subject->trial->loaded->spec;
-    g_autofree char *name = path_word(suite->file ? suite->file : suite->name);
+    g_autofree char *name = text_shell_path(suite->file ? suite->file : suite->name);
     g_autofree char *probe = g_strjoin("/", spec->workload->name, spec->name, NULL);
-    g_autofree char *only = command_word(probe);
-    g_autofree char *device = command_word(subject->device->id);
+    g_autofree char *only = text_shell_word(probe);
+    g_autofree char *device = text_shell_word(subject->device->id);
     g_autoptr(Document) document = document_new();
     document_add(document, SECTION_TEXT, TONE_PLAIN,
                  "This probe of the host API is a function in clvet, so there is no C file. Run");
@@ -147,7 +133,7 @@ static void show_host_probe(const Subject *subject)
 static void show_reproducer(const Subject *subject, const char *directory, guint data_files,
                             bool pictures)
 {
-    g_autofree char *word = path_word(directory);
+    g_autofree char *word = text_shell_path(directory);
     g_autofree char *program = g_build_filename(directory, PROGRAM_FILE, NULL);
     g_autoptr(Document) document = document_new();
     document_add(document, SECTION_TEXT, TONE_PLAIN, "Wrote %s%s. Run it with", program,

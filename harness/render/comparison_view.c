@@ -4,7 +4,10 @@
 
 #include "analysis/causes.h"
 #include "analysis/set_up.h"
+#include "base/text.h"
+#include "render/failure_view.h"
 #include "render/report_view.h"
+#include "report/timing.h"
 
 enum { MOST_CASES_NAMED = 10 };
 
@@ -151,7 +154,7 @@ static void add_cause(Document *document, const Comparison *comparison, const Ca
     g_autofree char *story = row_story(comparison, row);
     document_add(document, SECTION_TEXT, tone, "%s: %s%s%s, %u result%s: %s", cause->what,
                  cause->subject, several ? " on " : "", several ? row_device(row)->id : "",
-                 cause->rows->len, cause->rows->len == 1 ? "" : "s", cases);
+                 cause->rows->len, plural(cause->rows->len), cases);
     document_add(document, SECTION_DETAIL, TONE_PLAIN, "%s: %s", row_result(row)->id, story);
     if (row->change < CHANGE_MISSING)
         view_failure(document, comparison->new, new_path, row->new);
@@ -176,7 +179,7 @@ static int compare_rows(const void *left, const void *right)
     const Speed *a = &(*(const Row *const *)left)->speed;
     const Speed *b = &(*(const Row *const *)right)->speed;
     int proved = (b->verdict == SPEED_SLOWER) - (a->verdict == SPEED_SLOWER);
-    return proved ? proved : (a->ratio < b->ratio) - (a->ratio > b->ratio);
+    return proved ? proved : compare_doubles(&b->ratio, &a->ratio);
 }
 
 static void add_ratio_chart(Section *section, const Comparison *comparison, const Device *device)

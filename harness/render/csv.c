@@ -53,9 +53,7 @@ char *report_to_csv(const Report *report)
     for (guint i = 0; i < report->results->len; i++) {
         const Result *result = report->results->pdata[i];
         const Device *device = report_find_device(report, result->device);
-        WorkGroup launched = result->work_group;
-        launched.at_limit = false;
-        g_autofree char *group = work_group_name(&launched);
+        g_autofree char *group = launched_group_name(result);
         g_autofree char *unit = result_throughput(result) > 0 ? result_rate_unit(result) : NULL;
         const char *texts[] = {device->id,
                                device->name,
@@ -115,7 +113,7 @@ char *timeline_to_csv(const Timeline *timeline)
         const Entry *entry = history_entry(timeline->history, event->entry);
         g_autofree char *set_up = set_up_line(event->set_up);
         for (guint j = 0; j < event->findings->len; j++) {
-            const Finding *finding = &g_array_index(event->findings, Finding, j);
+            const SeriesFinding *finding = &g_array_index(event->findings, SeriesFinding, j);
             const char *texts[] = {track_device(event->track)->id,
                                    finding->series->id,
                                    finding_names[finding->kind],

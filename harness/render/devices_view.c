@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "render/failure_view.h"
 #include "render/report_view.h"
 
 static void add_row(Section *table, const char *label, char *value)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "render/failure_view.h"
 #include "render/ranking_view.h"
 #include "render/report_view.h"
 #include "report/timing.h"

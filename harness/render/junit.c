@@ -89,7 +89,7 @@ char *report_to_junit(const Report *report)
     Tests tests = {.cases = g_string_new(NULL)};
     for (guint i = 0; i < report->drivers->len; i++) {
         const DriverEntry *driver = report->drivers->pdata[i];
-        if (driver->counted && status_is_failure(driver->status))
+        if (driver_fails_run(driver))
             add_failed_driver(&tests, driver);
     }
     for (guint i = 0; i < report->results->len; i++) {
@@ -147,7 +147,7 @@ static GHashTable *tell_regressions(const Timeline *timeline)
         g_autofree char *when = event_time(timeline->history, event);
         g_autofree char *set_up = set_up_line(event->set_up);
         for (guint j = 0; j < event->findings->len; j++) {
-            const Finding *finding = &g_array_index(event->findings, Finding, j);
+            const SeriesFinding *finding = &g_array_index(event->findings, SeriesFinding, j);
             g_autofree char *change = finding_change(finding);
             if (finding->regression)
                 g_hash_table_insert(stories, (void *)finding->series,

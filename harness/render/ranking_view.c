@@ -2,12 +2,12 @@
 
 #include "base/text.h"
 #include "render/report_view.h"
+#include "report/timing.h"
 
 static int compare_falling(const void *left, const void *right, void *values)
 {
-    double a = ((const double *)values)[*(const guint *)left];
-    double b = ((const double *)values)[*(const guint *)right];
-    return (a < b) - (a > b);
+    const double *all = values;
+    return compare_doubles(&all[*(const guint *)right], &all[*(const guint *)left]);
 }
 
 /* The positions 0 to count - 1, by falling value. */

@@ -20,12 +20,6 @@ void view_devices(Document *document, const Report *report);
 
 /* How many results are self-judged and what to do about it, if there are any. */
 void view_self_judged(Document *document, guint count);
-/* A line for each file that could not be read. */
-void view_unreadable(Document *document, const GPtrArray *problems);
-/* Each driver that failed, with the reason. */
-void view_failed_drivers(Document *document, const Report *report);
-/* A failed result's message, its log, and how to reproduce it. */
-void view_failure(Document *document, const Report *report, const char *path, const Result *result);
 
 /* What stands beside a result's status: its message, or the warning that it is self-judged. */
 const char *result_remark(const Result *result);
@@ -33,3 +27,5 @@ Tone status_tone(Status status);
 Tone verdict_tone(Verdict verdict);
 /* "name (platform, driver version)" */
 char *device_title(const Device *device);
+/* "16x16" or "auto"; for "max", the size that it came to. */
+char *launched_group_name(const Result *result);

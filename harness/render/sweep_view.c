@@ -1,7 +1,9 @@
 #include "render/sweep_view.h"
 
-#include <math.h>
 #include <string.h>
+
+#include "render/report_view.h"
+#include "report/timing.h"
 
 typedef struct {
     const char *heading;
@@ -10,13 +12,6 @@ typedef struct {
     char *(*name)(const Result *result);
     double (*size)(const Result *result);
 } Axis;
-
-static char *group_name(const Result *result)
-{
-    WorkGroup launched = result->work_group;
-    launched.at_limit = false;
-    return work_group_name(&launched);
-}
 
 static double group_size(const Result *result)
 {
@@ -35,7 +30,7 @@ static double queues_size(const Result *result)
 
 static const Axis axes[] = {
     {"Throughput against work-group size", "At “auto” the driver chooses. Higher is faster.", "wg",
-     group_name, group_size},
+     launched_group_name, group_size},
     {"Scaling with queue count", "The same work, divided among the queues. Higher is faster.", "q",
      queues_name, queues_size},
 };
@@ -98,7 +93,7 @@ static int compare_sizes(const void *left, const void *right, void *pointer)
     const Axis *axis = pointer;
     double a = axis->size(*(const Result *const *)left);
     double b = axis->size(*(const Result *const *)right);
-    return (a > b) - (a < b);
+    return compare_doubles(&a, &b);
 }
 
 /* A Result for each place on the axis, in order. */

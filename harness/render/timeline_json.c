@@ -9,7 +9,7 @@ static void add_place(cJSON *object, const char *key, const History *history, gu
     json_add_text(place, "started", entry->report->started);
 }
 
-static void add_finding(cJSON *results, const Finding *finding)
+static void add_finding(cJSON *results, const SeriesFinding *finding)
 {
     cJSON *object = json_add_element(results);
     json_add_text(object, "id", finding->series->id);
@@ -31,7 +31,7 @@ static void add_event(cJSON *changes, const History *history, const Event *event
     json_add_set_up(object, event->set_up);
     cJSON *results = cJSON_AddArrayToObject(object, "results");
     for (guint i = 0; i < event->findings->len; i++)
-        add_finding(results, &g_array_index(event->findings, Finding, i));
+        add_finding(results, &g_array_index(event->findings, SeriesFinding, i));
 }
 
 cJSON *timeline_to_json(const Timeline *timeline)

@@ -5,6 +5,7 @@
 #include "analysis/shifts.h"
 #include "base/text.h"
 #include "render/comparison_view.h"
+#include "render/failure_view.h"
 #include "render/report_view.h"
 
 enum { MOST_EVENTS = 20, MOST_CASES = 30, MOST_UPDATES = 20 };
@@ -50,7 +51,7 @@ char *timeline_headline(const Timeline *timeline)
                            span);
 }
 
-char *finding_change(const Finding *finding)
+char *finding_change(const SeriesFinding *finding)
 {
     if (finding_is_of_status(finding->kind))
         return g_strjoin(" → ", point_status_name(finding->old_status),
@@ -75,7 +76,7 @@ static void add_findings(Document *document, const Event *event)
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) greatest = g_ptr_array_new();
     for (guint i = 0; i < event->findings->len; i++) {
-        Finding *finding = &g_array_index(event->findings, Finding, i);
+        SeriesFinding *finding = &g_array_index(event->findings, SeriesFinding, i);
         char *name = (char *)finding->series->case_name;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name));
         if (g_hash_table_insert(counts, name, GUINT_TO_POINTER(count + 1)))
@@ -83,7 +84,7 @@ static void add_findings(Document *document, const Event *event)
     }
     Section *table = document_add_table(document, "Result|Change|>Others of its case");
     for (guint i = 0; i < MIN(greatest->len, MOST_CASES); i++) {
-        const Finding *finding = greatest->pdata[i];
+        const SeriesFinding *finding = greatest->pdata[i];
         guint others =
             GPOINTER_TO_UINT(g_hash_table_lookup(counts, finding->series->case_name)) - 1;
         g_autofree char *change = finding_change(finding);
@@ -94,7 +95,7 @@ static void add_findings(Document *document, const Event *event)
     if (greatest->len > MOST_CASES)
         document_add(document, SECTION_TEXT, TONE_PLAIN, "And %u more cases; --json lists all.",
                      greatest->len - MOST_CASES);
-    const Finding *first = greatest->pdata[0];
+    const SeriesFinding *first = greatest->pdata[0];
     GQuark message = series_point(first->series, first->at)->message;
     if (message)
         document_add(document, SECTION_DETAIL, TONE_PLAIN, "%s: %s", first->series->id,

@@ -14,7 +14,7 @@ char *timeline_headline(const Timeline *timeline);
 /* "2027-01-02 16:00", or for a gradual change "2027-01-02 to 2027-03-01". */
 char *event_time(const History *history, const Event *event);
 /* "+5.2% time", "pass → wrong" */
-char *finding_change(const Finding *finding);
+char *finding_change(const SeriesFinding *finding);
 /* "driver 3.1 → 7.1; host a → b", or "". */
 char *set_up_line(const GPtrArray *changes);
 /* When it started, in UTC, by a format of g_date_time_format(). */

@@ -123,14 +123,14 @@ static void add_trend_chart(Section *section, const Timeline *timeline, const Tr
     }
 }
 
-/* For each case's name, its Finding that matters most: the events' order puts that first. */
+/* For each case's name, its SeriesFinding that matters most: the events' order puts that first. */
 static GHashTable *leading_findings(const Timeline *timeline, const Track *track)
 {
     GHashTable *leading = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < timeline->events->len; i++) {
         const Event *event = timeline->events->pdata[i];
         for (guint j = 0; event->track == track && j < event->findings->len; j++) {
-            Finding *finding = &g_array_index(event->findings, Finding, j);
+            SeriesFinding *finding = &g_array_index(event->findings, SeriesFinding, j);
             char *name = (char *)finding->series->case_name;
             if (!g_hash_table_contains(leading, name) && series_is_timed(finding->series))
                 g_hash_table_insert(leading, name, finding);
@@ -201,7 +201,7 @@ void view_trends(Document *document, const Timeline *timeline, const Track *trac
     Section *table = document_add_table(document, "Result|Throughput|>Now|>Time vs first");
     for (guint i = 0; i < fastest->len; i++) {
         const Series *series = fastest->pdata[i];
-        const Finding *finding = g_hash_table_lookup(leading, series->case_name);
+        const SeriesFinding *finding = g_hash_table_lookup(leading, series->case_name);
         series = finding ? finding->series : series;
         add_trend_row(table, series, finding && finding->regression ? TONE_BAD : TONE_PLAIN);
         add_trend_chart(charts, timeline, track, series);

@@ -148,7 +148,7 @@ Summary report_summarize(const Report *report)
     }
     for (guint i = 0; i < report->drivers->len; i++) {
         const DriverEntry *driver = report->drivers->pdata[i];
-        summary.failed_drivers += driver->counted && status_is_failure(driver->status);
+        summary.failed_drivers += driver_fails_run(driver);
     }
     bool devices_were_chosen = cJSON_HasObjectItem(report->suite.options, "devices");
     if (failed || summary.failed_drivers > 0)

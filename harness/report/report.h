@@ -165,6 +165,11 @@ static inline bool status_is_failure(Status status)
     return status >= STATUS_WRONG;
 }
 
+static inline bool driver_fails_run(const DriverEntry *driver)
+{
+    return driver->counted && status_is_failure(driver->status);
+}
+
 /* The status of a set of results: its gravest failure; else a pass if any passed; else a skip. */
 static inline Status status_combine(Status left, Status right)
 {
