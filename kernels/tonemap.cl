@@ -45,9 +45,7 @@ __kernel void tonemap_line(__global const float4 *input, __global float4 *output
 /* The tuned kernel maps four vectors of VECTOR_PIXELS pixels each, without branches. Its
  * polynomials are minimax fits, and with their rounding they stay inside the limits of the
  * built-ins that they replace. Their terms are paired, since a CPU would wait on one long chain of
- * products.
- *
- * Places past the `last` pixel belong to nobody: they read that pixel and write nothing. */
+ * products. */
 
 #if VECTOR_PIXELS == 1
 #define WIDE(name) name##4
@@ -55,45 +53,16 @@ __kernel void tonemap_line(__global const float4 *input, __global float4 *output
 #define GREEN s1
 #define BLUE s2
 #define ALPHA s3
-
-float4 load_pixels(__global const float4 *input, uint first, uint last)
-{
-    return input[min(first, last)];
-}
-
-void store_pixels(float4 pixels, __global float4 *output, uint first, uint last)
-{
-    if (first <= last)
-        output[first] = pixels;
-}
+#define load_pixels(place) (*(place))
+#define store_pixels(pixels, place) (*(place) = (pixels))
 #elif VECTOR_PIXELS == 4
 #define WIDE(name) name##16
 #define RED s048c
 #define GREEN s159d
 #define BLUE s26ae
 #define ALPHA s37bf
-
-float16 load_pixels(__global const float4 *input, uint first, uint last)
-{
-    if (first + 3 <= last)
-        return vload16(0, (__global const float *)&input[first]);
-    return (float16)(input[min(first, last)], input[min(first + 1, last)], input[last],
-                     input[last]);
-}
-
-void store_pixels(float16 pixels, __global float4 *output, uint first, uint last)
-{
-    if (first + 3 <= last) {
-        vstore16(pixels, 0, (__global float *)&output[first]);
-        return;
-    }
-    if (first <= last)
-        output[first] = pixels.s0123;
-    if (first + 1 <= last)
-        output[first + 1] = pixels.s4567;
-    if (first + 2 <= last)
-        output[first + 2] = pixels.s89ab;
-}
+#define load_pixels(place) vload16(0, (__global const float *)(place))
+#define store_pixels(pixels, place) vstore16(pixels, 0, (__global float *)(place))
 #endif
 
 typedef WIDE(float) Floats;
@@ -174,25 +143,30 @@ void trade_alphas(Floats pixels[4])
 }
 
 /* Item i's vectors start at the pixels i * item_step + {0, 1, 2, 3} * vector_step: adjacent on a
- * CPU, and far apart on a GPU, where neighbouring items should touch neighbouring memory. */
+ * CPU, and far apart on a GPU, where neighbouring items should touch neighbouring memory. The few
+ * pixels that those `items` leave over have an item each. */
 __kernel __attribute__((vec_type_hint(Floats))) void
 tonemap_tuned(__global const float4 *input, __global float4 *output, __constant Curve *curve,
               uint width, uint first_row, uint rows, uint items, uint item_step, uint vector_step)
 {
-    if (get_global_id(0) >= items)
-        return;
     input += first_row * width;
-    uint first = get_global_id(0) * item_step;
-    uint last = rows * width - 1;
+    uint item = get_global_id(0);
+    if (item >= items) {
+        uint left_over = items * 4 * VECTOR_PIXELS + item - items;
+        if (left_over < rows * width)
+            output[left_over] = map_pixel(input[left_over], curve);
+        return;
+    }
+    uint first = item * item_step;
     Floats pixels[4];
 #pragma unroll
     for (int i = 0; i < 4; i++)
-        pixels[i] = load_pixels(input, first + i * vector_step, last);
+        pixels[i] = load_pixels(input + first + i * vector_step);
     trade_alphas(pixels);
     map_colours(pixels, curve);
     pixels[3] = (pixels[3] > 0.0f ? pixels[3] : 0.0f) * WHITE;
     trade_alphas(pixels);
 #pragma unroll
     for (int i = 0; i < 4; i++)
-        store_pixels(pixels[i] < WHITE ? pixels[i] : WHITE, output, first + i * vector_step, last);
+        store_pixels(pixels[i] < WHITE ? pixels[i] : WHITE, output + first + i * vector_step);
 }

@@ -117,17 +117,18 @@ static int vector_pixels(const Device *device)
 
 static void cover_tuned(Step *step, const WorkGroup *group, size_t pixels, const Device *device)
 {
-    /* Whole cache lines for each of a GPU's four streams, unless there are too few pixels. */
+    /* Whole cache lines for each of a GPU's four streams. */
     enum { LINE_PIXELS = 32 };
     bool for_cpu = device->type == DEVICE_CPU;
     size_t item_pixels = 4 * (size_t)vector_pixels(device);
-    size_t items = divide_up(pixels, item_pixels);
+    size_t items = pixels / item_pixels;
     if (!for_cpu)
-        items = MIN(round_up(items, LINE_PIXELS), pixels);
+        items -= items % LINE_PIXELS;
     step_arg_uint(step, items);
     step_arg_uint(step, for_cpu ? item_pixels : 1);
     step_arg_uint(step, for_cpu ? item_pixels / 4 : items);
-    step_cover(step, group, items, 0);
+    size_t left_over = pixels - items * item_pixels;
+    step_cover(step, group, items + left_over, 0);
 }
 
 static bool make_job(void *data, const JobRequest *request, Job *job, GError **error G_GNUC_UNUSED)
