@@ -22,9 +22,7 @@ typedef struct {
 typedef struct {
     double basic; /* Sums and products. */
     double divide, sqrt, rsqrt, exp_log, pow;
-    double sin_cos; /* And their inverses. */
-    double tan;     /* And atan. */
-    double atan2;
+    double sin_cos, atan, atan2;
     double underflow; /* Absolute: what a result near zero may lose besides. */
 } Accuracy;
 
@@ -40,7 +38,7 @@ static inline Accuracy accuracy_of(FloatRules rules)
         .exp_log = (rules.embedded ? 4 : 3) * ulp,
         .pow = 16 * ulp,
         .sin_cos = 4 * ulp,
-        .tan = 5 * ulp,
+        .atan = 5 * ulp,
         .atan2 = 6 * ulp,
         .underflow = rules.denormals ? 16 * (double)FLT_TRUE_MIN : FLT_MIN,
     };
@@ -186,16 +184,6 @@ static inline Interval interval_rsqrt(const Accuracy *accuracy, Interval x)
     return interval_round(accuracy, accuracy->rsqrt, 1 / sqrt(x.high), 1 / sqrt(x.low));
 }
 
-static inline Interval interval_exp2(const Accuracy *accuracy, Interval x)
-{
-    return interval_round(accuracy, accuracy->exp_log, exp2(x.low), exp2(x.high));
-}
-
-static inline Interval interval_log2(const Accuracy *accuracy, Interval x)
-{
-    return interval_round(accuracy, accuracy->exp_log, log2(x.low), log2(x.high));
-}
-
 /* pow or powr, of a base that is not negative. */
 static inline Interval interval_pow(const Accuracy *accuracy, Interval x, Interval y)
 {
@@ -234,28 +222,11 @@ static inline Interval interval_cos(const Accuracy *accuracy, Interval x)
     return interval_wave(accuracy, x, 0, cos(x.low), cos(x.high));
 }
 
-static inline Interval interval_tan(const Accuracy *accuracy, Interval x)
-{
-    if (interval_holds_phase(x, M_PI_2, M_PI))
-        return INTERVAL_ANYTHING;
-    return interval_round(accuracy, accuracy->tan, tan(x.low), tan(x.high));
-}
-
-static inline Interval interval_asin(const Accuracy *accuracy, Interval x)
-{
-    return interval_round(accuracy, accuracy->sin_cos, asin(x.low), asin(x.high));
-}
-
-static inline Interval interval_acos(const Accuracy *accuracy, Interval x)
-{
-    return interval_round(accuracy, accuracy->sin_cos, acos(x.high), acos(x.low));
-}
-
 static inline Interval interval_atan(const Accuracy *accuracy, Interval x)
 {
     if (!interval_is_finite(x))
         return INTERVAL_ANYTHING;
-    return interval_round(accuracy, accuracy->tan, atan(x.low), atan(x.high));
+    return interval_round(accuracy, accuracy->atan, atan(x.low), atan(x.high));
 }
 
 /* The greatest angle in a box that holds neither the origin nor the negative x axis. */

@@ -56,12 +56,6 @@ Device *device_from_json(const cJSON *object, const char *where, GError **error)
     return g_steal_pointer(&device);
 }
 
-Device *device_copy(const Device *device)
-{
-    g_autoptr(cJSON) object = fields_write(device_fields, device);
-    return device_from_json(object, "device", NULL);
-}
-
 void device_free(Device *device)
 {
     if (device)

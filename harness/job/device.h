@@ -58,7 +58,6 @@ typedef struct {
 extern const Field device_fields[];
 
 Device *device_from_json(const cJSON *object, const char *where, GError **error);
-Device *device_copy(const Device *device);
 void device_free(Device *device);
 
 /* 12 for OpenCL 1.2, 30 for 3.0. */

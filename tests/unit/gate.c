@@ -102,7 +102,8 @@ static Report *simulated_report(const char *side, bool paired)
     report->side = g_strdup(side);
     report->host.yardstick_ns = cJSON_CreateArray();
     Device device = {.id = "cpu", .name = "CPU", .platform = "Model", .driver_version = "1"};
-    g_ptr_array_add(report->devices, device_copy(&device));
+    g_autoptr(cJSON) description = fields_write(device_fields, &device);
+    g_ptr_array_add(report->devices, device_from_json(description, "device", NULL));
     for (int i = 0; i < ROWS; i++) {
         Result *result = report_add_result(report);
         result->id = g_strdup_printf("%d", i);

@@ -58,13 +58,8 @@ static const Operation operations[] = {
     {"square", 0.5, -9, 9, .unary = interval_square, .exact_unary = square},
     {"sqrt", 3, 0, 9, .unary = interval_sqrt, .exact_unary = sqrt},
     {"rsqrt", 2, 0.01, 9, .unary = interval_rsqrt, .exact_unary = inverse_root},
-    {"exp2", 3, -9, 9, .unary = interval_exp2, .exact_unary = exp2},
-    {"log2", 3, 0.01, 9, .unary = interval_log2, .exact_unary = log2},
     {"sin", 4, -9, 9, .unary = interval_sin, .exact_unary = sin},
     {"cos", 4, -9, 9, .unary = interval_cos, .exact_unary = cos},
-    {"tan", 5, -9, 9, .unary = interval_tan, .exact_unary = tan},
-    {"asin", 4, -1, 1, .unary = interval_asin, .exact_unary = asin},
-    {"acos", 4, -1, 1, .unary = interval_acos, .exact_unary = acos},
     {"atan", 5, -9, 9, .unary = interval_atan, .exact_unary = atan},
 };
 
@@ -133,9 +128,6 @@ static void test_anything(void)
     const Interval results[] = {
         interval_div(&accuracy, interval_of(1), around_zero),
         interval_sqrt(&accuracy, around_zero),
-        interval_log2(&accuracy, around_zero),
-        interval_acos(&accuracy, around_zero),
-        interval_tan(&accuracy, around_zero),
         interval_square(&accuracy, interval_of(1e30)),
         interval_mul(&accuracy, INTERVAL_ANYTHING, interval_of(0)),
         interval_sin(&accuracy, INTERVAL_ANYTHING),

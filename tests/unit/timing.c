@@ -10,7 +10,8 @@ static Clock clock_for(const Launch *launches, size_t count)
 {
     g_autoptr(Report) report = report_new();
     Device device = {.id = "d", .name = "D", .platform = "P", .driver_version = "1"};
-    g_ptr_array_add(report->devices, device_copy(&device));
+    g_autoptr(cJSON) description = fields_write(device_fields, &device);
+    g_ptr_array_add(report->devices, device_from_json(description, "device", NULL));
     for (size_t i = 0; i < count; i++) {
         Result *result = report_add_result(report);
         result->id = g_strdup("r");
