@@ -63,6 +63,20 @@ def test_a_broken_description_fails_and_skips_nothing(clvet, query, answer, name
     assert f"no usable answer for CL_DEVICE_{name}" in outcome.report["drivers"][0]["message"]
 
 
+@pytest.mark.parametrize(
+    "probe, answers, words",
+    [
+        ("compile-and-link", {"0x103e": 0}, "CL_DEVICE_LINKER_AVAILABLE is false"),
+        ("device-minimums", {"0x103d": "OpenCL C 1.1"}, "does not offer CL1.2"),
+    ],
+)
+def test_what_is_demanded_cannot_be_withdrawn(clvet, probe, answers, words):
+    options = ["--only", f"*/{probe}", "--driver", OCLGRIND]
+    outcome = clvet.run("conformance", *options, fault={"kind": "device-info"} | answers)
+    (result,) = outcome.results.values()
+    assert result["status"] == "wrong" and words in result["message"]
+
+
 def test_an_embedded_device_may_lack_a_compiler(clvet):
     outcome = clvet.run("smoke", "--only", "tonemap", fault=EMBEDDED | {"0x1028": 0})
     assert outcome.code == 3 and {r["status"] for r in outcome.results.values()} == {"skip"}

@@ -108,7 +108,8 @@ static void compile_and_link(Lab *lab)
 {
     cl_bool linker = CL_FALSE;
     QUERY(lab, linker, clGetDeviceInfo, lab->device, CL_DEVICE_LINKER_AVAILABLE);
-    if (!lab_needs(lab, linker, "a linker"))
+    lab_check(lab, linker, "CL_DEVICE_LINKER_AVAILABLE is false, though the device has a compiler");
+    if (!linker)
         return;
     const char *header_name = "factor.h";
     cl_program header = lab_program(lab, "uint factor(uint x);\n#define FACTOR factor(2)\n");

@@ -228,6 +228,16 @@ static void device_minimums(Lab *lab)
         lab_check(lab, limits[i].value >= limits[i].least,
                   "%s is %" G_GUINT64_FORMAT ", below %" G_GUINT64_FORMAT, limits[i].name,
                   limits[i].value, limits[i].least);
+    /* The probes of a language that is not listed are skipped, so only this would notice. */
+    static const struct {
+        int since;
+        const char *name;
+    } languages[] = {{11, "CL1.1"}, {12, "CL1.2"}, {30, "CL3.0"}, {31, "CL3.1"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
+        lab_check(lab,
+                  !lab_has_version(lab, languages[i].since) ||
+                      device_lists(device->c_versions, languages[i].name),
+                  "the device does not offer %s, which its version demands", languages[i].name);
     cl_device_fp_config floats = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
     lab_check(lab, (device->float_config & floats) == floats,
               "CL_DEVICE_SINGLE_FP_CONFIG lacks rounding to nearest, or infinity and NaN");
