@@ -170,6 +170,12 @@ def test_a_suggested_command_takes_the_file_for_a_file(clvet):
     assert "| clvet repro './-a b.json' 'work/two lines/plain/wg=auto/q=1' -o repro\n" in page
 
 
+def test_text_gives_a_ci_server_no_command(clvet):
+    failure = result(status="wrong", message="::error::a", log="b ##[error]c ##vso[d]")
+    page = clvet("render", clvet.write("r.json", report([failure], [device(name="::e::")]))).out
+    assert "\n: :e::" in page and "\n    : :error::a" in page and "b # #[error]c # #vso[d]" in page
+
+
 def test_trackers_get_each_timed_pass(clvet, render):
     assert len(json.loads(render("run", "bencher"))) == 6
     names = [each["name"] for each in json.loads(render("run", "github-action-benchmark"))]

@@ -49,7 +49,6 @@ static void append_table(GString *out, const Section *table, bool colour)
     }
 }
 
-/* The bar also keeps a driver's text from starting a line, where CI servers look for commands. */
 static void append_code(GString *out, const Section *code)
 {
     g_autofree char *text = code_head(code);
@@ -60,9 +59,17 @@ static void append_code(GString *out, const Section *code)
     }
 }
 
+/* CI servers obey a line of output that starts with "::", or holds "##[" or "##name[". */
+static char *without_commands(const char *text)
+{
+    g_autoptr(GRegex) command =
+        g_regex_new("^\\h*:(?=:)|#(?=#\\w*\\[)", G_REGEX_MULTILINE, 0, NULL);
+    return g_regex_replace(command, text, -1, 0, "\\0 ", 0, NULL);
+}
+
 char *document_to_text(const Document *document, bool colour)
 {
-    GString *out = g_string_new(NULL);
+    g_autoptr(GString) out = g_string_new(NULL);
     for (guint i = 0; i < document->sections->len; i++) {
         const Section *section = document->sections->pdata[i];
         bool title = section->kind == SECTION_VERDICT || section->kind == SECTION_HEADING;
@@ -78,5 +85,5 @@ char *document_to_text(const Document *document, bool colour)
             end_line(out);
         }
     }
-    return g_string_free(out, FALSE);
+    return without_commands(out->str);
 }
