@@ -1,21 +1,21 @@
-/* Schwarz and Seidel's conditions (2010) are eleven half-spaces that a cell must reach into. They
- * hold for a box of any size, so a triangle's bounds are halved until single cells remain. */
+/* Schwarz and Seidel's conditions (2010) are eleven half-spaces that a cell must reach into. Each
+ * is linear in the cell's place, so a division tells where it ends in a row. */
 #include "reference/voxelize.h"
 
 #include <math.h>
 
 enum { WORD_BITS = 32, HALF_SPACES = 11 };
 
-/* The points p with normal . (p - origin) >= 0. */
+/* Cell p reaches into it if depth + slope . p >= 0. */
 typedef struct {
-    int64_t normal[3];
-    const int64_t *origin;
+    int64_t depth;
+    int64_t slope[3];
 } HalfSpace;
 
-/* Cells, both ends included. */
+/* Cells on one axis, both ends included. */
 typedef struct {
-    int low[3], high[3];
-} Box;
+    int64_t low, high;
+} Range;
 
 size_t voxel_row_words(const VoxelGrid *grid)
 {
@@ -55,6 +55,18 @@ int voxel_cell(int64_t steps)
     return (int)floor((double)steps / VOXEL_STEPS);
 }
 
+/* The points p with normal . (p - origin) >= 0, which a cell reaches by its farthest corner. */
+static HalfSpace half_space(const int64_t normal[3], const int64_t origin[3])
+{
+    HalfSpace space = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        space.depth += normal[axis] * ((normal[axis] > 0 ? VOXEL_STEPS : 0) - origin[axis]);
+        space.slope[axis] = normal[axis] * VOXEL_STEPS;
+    }
+    return space;
+}
+
+/* The three for the view along x come first. */
 static void find_half_spaces(int64_t corners[3][3], HalfSpace spaces[HALF_SPACES])
 {
     int64_t edges[3][3];
@@ -62,65 +74,73 @@ static void find_half_spaces(int64_t corners[3][3], HalfSpace spaces[HALF_SPACES
         for (int axis = 0; axis < 3; axis++)
             edges[i][axis] = corners[(i + 1) % 3][axis] - corners[i][axis];
 
-    spaces[0].origin = spaces[1].origin = corners[0];
+    int64_t up[3];
+    int64_t down[3];
     for (int w = 0; w < 3; w++) {
         int a = (w + 1) % 3;
         int b = (w + 2) % 3;
-        int64_t normal = edges[0][a] * edges[1][b] - edges[0][b] * edges[1][a];
-        spaces[0].normal[w] = normal;
-        spaces[1].normal[w] = -normal;
+        up[w] = edges[0][a] * edges[1][b] - edges[0][b] * edges[1][a];
+        down[w] = -up[w];
 
-        int inward = normal < 0 ? -1 : 1;
+        int inward = up[w] < 0 ? -1 : 1;
         for (int i = 0; i < 3; i++) {
-            HalfSpace *side = &spaces[2 + 3 * w + i];
-            side->origin = corners[i];
-            side->normal[a] = -inward * edges[i][b];
-            side->normal[b] = inward * edges[i][a];
-            side->normal[w] = 0;
+            int64_t normal[3] = {0};
+            normal[a] = -inward * edges[i][b];
+            normal[b] = inward * edges[i][a];
+            spaces[3 * w + i] = half_space(normal, corners[i]);
         }
     }
+    spaces[HALF_SPACES - 2] = half_space(up, corners[0]);
+    spaces[HALF_SPACES - 1] = half_space(down, corners[0]);
 }
 
-static bool box_reaches(const Box *box, const HalfSpace *space)
+/* Keeps the cells p with depth + slope * p >= 0. Returns whether any is left. */
+static bool narrow(Range *range, int64_t depth, int64_t slope)
 {
-    int64_t depth = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        int64_t farthest = space->normal[axis] > 0 ? box->high[axis] + 1 : box->low[axis];
-        depth += space->normal[axis] * (farthest * VOXEL_STEPS - space->origin[axis]);
-    }
-    return depth >= 0;
+    int64_t at_low = depth + slope * range->low;
+    int64_t at_high = depth + slope * range->high;
+    if (at_low < 0 && at_high < 0)
+        return false;
+    if (at_low < 0)
+        range->low = range->high - at_high / slope;
+    else if (at_high < 0)
+        range->high = range->low - at_low / slope;
+    return true;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): each call halves the box, so the depth is at most 34.
-static void mark_box(const VoxelGrid *grid, const HalfSpace *spaces, Box box, uint32_t *words)
+static void mark_row(const VoxelGrid *grid, const HalfSpace *spaces, Range xs, int y, int z,
+                     uint32_t *words)
 {
-    for (int i = 0; i < HALF_SPACES; i++)
-        if (!box_reaches(&box, &spaces[i]))
+    for (const HalfSpace *s = spaces + 3; s < spaces + HALF_SPACES; s++)
+        if (!narrow(&xs, s->depth + s->slope[1] * y + s->slope[2] * z, s->slope[0]))
             return;
 
-    int longest = 0;
-    for (int axis = 1; axis < 3; axis++)
-        if (box.high[axis] - box.low[axis] > box.high[longest] - box.low[longest])
-            longest = axis;
-    if (box.low[longest] == box.high[longest]) {
-        size_t bit = first_bit(grid, box.low[0], box.low[1], box.low[2]);
+    size_t last = first_bit(grid, (int)xs.high, y, z);
+    for (size_t bit = first_bit(grid, (int)xs.low, y, z); bit <= last;) {
+        size_t word = bit / WORD_BITS;
+        uint32_t cells = 0;
+        for (; bit <= last && bit / WORD_BITS == word; bit += grid->cell_bits)
+            cells |= 1U << bit % WORD_BITS;
 #pragma omp atomic
-        words[bit / WORD_BITS] |= 1U << bit % WORD_BITS;
-        return;
+        words[word] |= cells;
     }
+}
 
-    Box upper = box;
-    box.high[longest] = (box.low[longest] + box.high[longest]) / 2;
-    upper.low[longest] = box.high[longest] + 1;
-    mark_box(grid, spaces, box, words);
-    mark_box(grid, spaces, upper, words);
+static void mark_layer(const VoxelGrid *grid, const HalfSpace *spaces, Range xs, Range ys, int z,
+                       uint32_t *words)
+{
+    for (const HalfSpace *s = spaces; s < spaces + 3; s++)
+        if (!narrow(&ys, s->depth + s->slope[2] * z, s->slope[1]))
+            return;
+    for (int y = (int)ys.low; y <= ys.high; y++)
+        mark_row(grid, spaces, xs, y, z, words);
 }
 
 static void mark_triangle(const VoxelGrid *grid, const float *positions, const uint32_t *vertices,
                           uint32_t *words)
 {
     int64_t corners[3][3];
-    Box box;
+    Range box[3];
     for (int axis = 0; axis < 3; axis++) {
         int low = grid->size[axis];
         int high = -1;
@@ -130,14 +150,15 @@ static void mark_triangle(const VoxelGrid *grid, const float *positions, const u
             low = cell < low ? cell : low;
             high = cell > high ? cell : high;
         }
-        box.low[axis] = low < 0 ? 0 : low;
-        box.high[axis] = high < grid->size[axis] ? high : grid->size[axis] - 1;
-        if (box.low[axis] > box.high[axis])
+        box[axis].low = low < 0 ? 0 : low;
+        box[axis].high = high < grid->size[axis] ? high : grid->size[axis] - 1;
+        if (box[axis].low > box[axis].high)
             return;
     }
     HalfSpace spaces[HALF_SPACES];
     find_half_spaces(corners, spaces);
-    mark_box(grid, spaces, box, words);
+    for (int z = (int)box[2].low; z <= box[2].high; z++)
+        mark_layer(grid, spaces, box[0], box[1], z, words);
 }
 
 void voxelize_reference(const VoxelGrid *grid, const float *positions, const uint32_t *triangles,

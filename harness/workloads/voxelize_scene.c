@@ -112,7 +112,8 @@ void voxel_scene_mark(const VoxelScene *scene, uint32_t *words)
 {
     const float *positions = scene->positions->data;
     const uint32_t *triangles = scene->triangles->data;
-#pragma omp parallel for schedule(dynamic) if (scene->meshes->len > 1)
+    /* Threads share out the meshes if there are enough, and otherwise each mesh's triangles. */
+#pragma omp parallel for schedule(dynamic) if (scene->meshes->len > 64)
     for (guint i = 0; i < scene->meshes->len; i++) {
         const PackedMesh *mesh = &g_array_index(scene->meshes, PackedMesh, i);
         voxelize_reference(&scene->grid, positions + 3 * (size_t)mesh->vertex_base,
