@@ -70,6 +70,7 @@ typedef struct {
 typedef struct {
     ArgKind kind;
     int buffer;
+    bool constant; /* The kernel is known to take the buffer in constant memory. */
     size_t size;
     void *value; /* `size` bytes for a value; a SamplerMode for a sampler. */
 } StepArg;

@@ -70,6 +70,19 @@ static bool group_fits(const Step *step, uint64_t limit, const char *whose, GErr
                 items, whose, limit);
 }
 
+static bool constants_fit(const Job *job, const Step *step, GError **error)
+{
+    for (guint i = 0; step->kind == STEP_LAUNCH && i < step->args->len; i++) {
+        const StepArg *arg = &g_array_index(step->args, StepArg, i);
+        const JobBuffer *buffer = arg->constant ? job_buffer(job, arg->buffer) : NULL;
+        if (buffer && buffer->size > job->device->constant_memory)
+            return fail(error, ERROR_UNSUPPORTED,
+                        "needs %zu bytes of constant memory for \"%s\"; the limit is %" PRIu64,
+                        buffer->size, buffer->name, job->device->constant_memory);
+    }
+    return true;
+}
+
 static bool step_fits(const Device *device, const Step *step, GError **error)
 {
     if (step->kind == STEP_FILL && device_opencl_version(device) < 12)
@@ -92,7 +105,8 @@ bool job_fits_device(const Job *job, GError **error)
         !(job->device->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         return fail(error, ERROR_UNSUPPORTED, "needs out-of-order queues");
     for (int i = 0; i < (int)job->steps->len; i++)
-        if (!step_fits(job->device, job_step(job, i), error))
+        if (!step_fits(job->device, job_step(job, i), error) ||
+            !constants_fit(job, job_step(job, i), error))
             return false;
     return options_fit(job, error) && memory_fits(job, error);
 }

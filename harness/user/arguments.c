@@ -152,10 +152,14 @@ bool arguments_add(Step *step, const cJSON *list, const GPtrArray *buffers,
         guint index = step->args->len;
         g_autofree char *place = g_strdup_printf("%s[%u]", where, index);
         Given given = {0};
-        if (!add_argument(step, item, buffers, scope, &given, place, error) ||
-            (sure && !check_argument(&g_array_index(signature->parameters, Parameter, index),
-                                     &given, place, error)))
+        if (!add_argument(step, item, buffers, scope, &given, place, error))
             return false;
+        if (!sure)
+            continue;
+        const Parameter *parameter = &g_array_index(signature->parameters, Parameter, index);
+        if (!check_argument(parameter, &given, place, error))
+            return false;
+        g_array_index(step->args, StepArg, index).constant = given.buffer && parameter->constant;
     }
     return true;
 }

@@ -1,7 +1,4 @@
 /* The workload "kernel": whatever a user's suite describes. */
-#include <string.h>
-
-#include "base/text.h"
 #include "user/kernel_case.h"
 
 typedef struct {
@@ -135,24 +132,6 @@ static Combination *find_combination(const KernelCase *kernel, const Config *con
     return kernel->combinations->pdata[i];
 }
 
-static bool check_constant_memory(const UserLaunch *launch, const Job *job, const Step *step,
-                                  GError **error)
-{
-    const Signature *signature = launch->signature;
-    for (guint i = 0; signature && signature->sure && i < step->args->len; i++) {
-        const StepArg *arg = &g_array_index(step->args, StepArg, i);
-        if (arg->kind != ARG_BUFFER || !g_array_index(signature->parameters, Parameter, i).constant)
-            continue;
-        const JobBuffer *buffer = job_buffer(job, arg->buffer);
-        if (buffer->size > job->device->constant_memory)
-            return fail(
-                error, ERROR_UNSUPPORTED,
-                "needs %zu bytes of constant memory for \"%s\"; the limit is %" G_GUINT64_FORMAT,
-                buffer->size, buffer->name, job->device->constant_memory);
-    }
-    return true;
-}
-
 static bool make_job(void *pointer, const JobRequest *request, Job *job, GError **error)
 {
     const State *state = pointer;
@@ -175,9 +154,7 @@ static bool make_job(void *pointer, const JobRequest *request, Job *job, GError 
     for (guint i = 0; i < kernel->launches->len; i++)
         if (!user_launch_add(kernel->launches->pdata[i], job, kernel->buffers, &combination->scope,
                              group, &(bool){false}, error) ||
-            !step_check_division(job_step(job, (int)job->steps->len - 1), error) ||
-            !check_constant_memory(kernel->launches->pdata[i], job,
-                                   job_step(job, (int)job->steps->len - 1), error))
+            !step_check_division(job_step(job, (int)job->steps->len - 1), error))
             return false;
     return true;
 }
