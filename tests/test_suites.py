@@ -61,7 +61,8 @@ def complaint(clvet, contents):
         ("{“cases”: []}", "`“cases”: []}`; JSON needs straight double quotes"),
         ('{"name": "a"\n "cases": []}', "is a comma missing?"),
         ('{"cases": [{"name": "', "it ends too soon"),
-        ("{}".encode("utf-16"), "is it UTF-16"),
+        ('{"include": ["suites\\mine.json"]}', "write a path with /"),
+        (b"PK\3\4\0\0", "not JSON, nor any text"),
     ],
     ids=lambda value: "" if not isinstance(value, str) else value[:40],
 )

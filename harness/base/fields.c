@@ -40,10 +40,9 @@ static double load_number(const Field *field, const void *member)
 static bool mismatch(const Field *field, const cJSON *value, const char *wanted, const char *where,
                      GError **error)
 {
-    char *found = cJSON_PrintUnformatted(value);
-    fail(error, ERROR_INPUT, "%s.%s: expected %s, found %.60s", where, field->key, wanted, found);
-    cJSON_free(found);
-    return false;
+    g_autofree char *found = json_print(value);
+    return fail(error, ERROR_INPUT, "%s.%s: expected %s, found %.60s", where, field->key, wanted,
+                found);
 }
 
 static bool read_number(const Field *field, const cJSON *value, void *member, const char *where,

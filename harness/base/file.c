@@ -46,6 +46,12 @@ GBytes *file_read(const char *path, size_t max_bytes, GError **error)
     return g_bytes_new_take(contents, size);
 }
 
+GBytes *file_read_text(const char *path, size_t max_bytes, GError **error)
+{
+    g_autoptr(GBytes) file = file_read(path, max_bytes, error);
+    return file ? text_decode(file) : NULL;
+}
+
 bool file_prepare_directory(const char *path, size_t room_bytes, GError **error)
 {
     if (!*path)

@@ -10,6 +10,8 @@ char *file_resolve(const char *directory, const char *name);
 bool file_check(const char *path, size_t max_bytes, GError **error);
 /* The contents of such a file, followed by a NUL that the size does not count. */
 GBytes *file_read(const char *path, size_t max_bytes, GError **error);
+/* The same, through text_decode(). */
+GBytes *file_read_text(const char *path, size_t max_bytes, GError **error);
 
 /* Makes the directory if need be, and fails unless a new file there could take `room_bytes`. */
 bool file_prepare_directory(const char *path, size_t room_bytes, GError **error);

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -17,6 +18,7 @@ static const char *syntax_hint(const char *text, const char *stop, size_t left)
         {"^,?.?(//|/\\*|#)", "; JSON has no comments"},
         {"^,\\s*[]}]", trailing_comma},
         {"^,?.?('|\xe2\x80)", "; JSON needs straight double quotes"},
+        {"^,?.?\\\\", "; write a path with / between its parts"},
         {"^,?.(NaN|Inf|-In)", "; JSON has no such number"},
         {"^[]}\"\\s\\d][\"{[]", "; is a comma missing?"}};
     for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
@@ -25,19 +27,9 @@ static const char *syntax_hint(const char *text, const char *stop, size_t left)
     return "";
 }
 
-cJSON *json_parse(const char *text, size_t length, const char *name, GError **error)
+static bool fail_syntax(const char *text, size_t length, const char *stop, bool has_value,
+                        const char *name, GError **error)
 {
-    const char *stop = text;
-    g_autoptr(cJSON) json = cJSON_ParseWithLengthOpts(text, length, &stop, false);
-    while (json && stop < text + length && g_ascii_isspace(*stop))
-        stop++;
-    if (json && stop == text + length)
-        return g_steal_pointer(&json);
-
-    if (memchr(text, '\0', length)) {
-        fail(error, ERROR_INPUT, "%s: not JSON in UTF-8 (is it UTF-16, or a binary?)", name);
-        return NULL;
-    }
     while (stop > text && stop < text + length && (*stop & 0xc0) == 0x80)
         stop--;
     size_t line = 1;
@@ -55,21 +47,37 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
     while (last > text && g_ascii_isspace(*last))
         last--;
     bool unclosed = length > 0 && *text == '{' && *last != '}';
-    if (!json && (unclosed || (left <= 1 && hint != trailing_comma))) {
-        fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON: it ends too soon (truncated?)", name,
-             line, column);
-    } else {
-        g_autofree char *near = g_strndup(stop, MIN(left, 24));
-        near[strcspn(near, "\r\n")] = '\0';
-        fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON at or just before `%s`%s", name, line,
-             column, near, hint);
-    }
+    if (!has_value && (unclosed || (left <= 1 && hint != trailing_comma)))
+        return fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON: it ends too soon (truncated?)",
+                    name, line, column);
+    g_autofree char *near = g_strndup(stop, MIN(left, 24));
+    near[strcspn(near, "\r\n")] = '\0';
+    return fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON at or just before `%s`%s", name,
+                line, column, near, hint);
+}
+
+cJSON *json_parse(const char *text, size_t length, const char *name, GError **error)
+{
+    const char *stop = text;
+    /* cJSON fails in the same way for bad syntax and for want of memory. */
+    errno = 0;
+    g_autoptr(cJSON) json = cJSON_ParseWithLengthOpts(text, length, &stop, false);
+    while (json && stop < text + length && g_ascii_isspace(*stop))
+        stop++;
+    if (json && stop == text + length)
+        return g_steal_pointer(&json);
+    if (!json && errno == ENOMEM)
+        fail(error, ERROR_INPUT, "%s: not enough memory to read it", name);
+    else if (memchr(text, '\0', length))
+        fail(error, ERROR_INPUT, "%s: not JSON, nor any text in UTF-8", name);
+    else
+        fail_syntax(text, length, stop, json != NULL, name, error);
     return NULL;
 }
 
 cJSON *json_read_file(const char *path, size_t max_bytes, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read(path, max_bytes, error);
+    g_autoptr(GBytes) bytes = file_read_text(path, max_bytes, error);
     if (!bytes)
         return NULL;
     return json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);

@@ -1,8 +1,32 @@
 #include "base/text.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
+
+static bool starts_with(GBytes *file, const char *mark)
+{
+    return g_bytes_get_size(file) > strlen(mark) &&
+           memcmp(g_bytes_get_data(file, NULL), mark, strlen(mark)) == 0;
+}
+
+bool text_is_utf16(GBytes *file)
+{
+    return starts_with(file, "\xff\xfe") || starts_with(file, "\xfe\xff");
+}
+
+GBytes *text_decode(GBytes *file)
+{
+    size_t size = 0;
+    const char *bytes = g_bytes_get_data(file, &size);
+    size_t length = 0;
+    char *text = text_is_utf16(file)
+                     ? g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &length, NULL)
+                     : NULL;
+    if (text)
+        return g_bytes_new_take(text, length);
+    size_t mark = starts_with(file, "\xef\xbb\xbf") ? 3 : 0;
+    return g_bytes_new_from_bytes(file, mark, size - mark);
+}
 
 /* Unicode's line and paragraph separators, and its overrides of the direction of writing. */
 static bool reorders_text(gunichar character)

@@ -3,6 +3,13 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
+
+/* Whether a file starts with UTF-16's byte-order mark, as one from PowerShell does. */
+bool text_is_utf16(GBytes *file);
+/* A text file's contents without a byte-order mark, and in UTF-8 if they were UTF-16. If a NUL
+ * follows `file`, then one follows the result. */
+GBytes *text_decode(GBytes *file);
 
 /* Valid UTF-8 with each control character but newline and tab shown as an escape such as \x1b.
  * Whatever comes from a driver, a user or a report passes through here before it is shown. */

@@ -78,7 +78,9 @@ static ExitCode dispatch(char **argv, GError **error)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    /* Output is UTF-8 and numbers have a point, whatever the user's locale. */
+    /* Output is UTF-8 and numbers have a point, whatever the user's locale, even if a library
+     * took that up as it was loaded. */
+    (void)setlocale(LC_ALL, "C");
     (void)setlocale(LC_CTYPE, "C.UTF-8");
     /* A write that fails is then an error that we report, after cleaning up. */
     (void)signal(SIGPIPE, SIG_IGN);

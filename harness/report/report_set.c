@@ -1,5 +1,6 @@
 #include "report/report_set.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "report/report_json.h"
@@ -16,7 +17,7 @@ static bool add_directory(GPtrArray *paths, const char *path, GError **error)
         return false;
     GPtrArray *found = g_ptr_array_new();
     for (const char *name; (name = g_dir_read_name(directory));)
-        if (name[0] != '.' && g_str_has_suffix(name, ".json"))
+        if (fnmatch("*.json", name, FNM_PERIOD | FNM_CASEFOLD) == 0)
             g_ptr_array_add(found, g_build_filename(path, name, NULL));
     bool any = found->len > 0;
     g_ptr_array_sort(found, compare_names);

@@ -5,8 +5,7 @@
 
 typedef struct {
     char **only; /* Globs for a workload or a workload/case; NULL for everything. */
-    Sweep
-        sweep; /* Its variants narrow each of the suite's sweeps; its other axes replace theirs. */
+    Sweep sweep; /* Its variants narrow the suite's sweeps; its other axes replace theirs. */
 } Selection;
 
 void selection_clear(Selection *selection);

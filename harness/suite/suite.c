@@ -178,7 +178,7 @@ static bool read_named(Reader *reader, const char *name, const char *directory, 
         return fail(error, ERROR_INPUT, "%s\"%s\" is neither a file nor a built-in suite; %s",
                     place, name, suggestion);
     }
-    g_autoptr(GBytes) bytes = file_read(path, MAX_SUITE_BYTES, error);
+    g_autoptr(GBytes) bytes = file_read_text(path, MAX_SUITE_BYTES, error);
     if (!bytes)
         g_prefix_error(error, "%s", place);
     return bytes &&

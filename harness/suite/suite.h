@@ -15,8 +15,7 @@ typedef struct {
     GPtrArray *cases; /* SuiteCase: those with something selected. */
 } Suite;
 
-/* Takes a built-in suite's name or a file's path. Fails if part of the selection matches nothing.
- */
+/* Takes a built-in suite's name or a path. Fails if part of the selection matches nothing. */
 Suite *suite_load(const char *name, const Selection *selection, GError **error);
 void suite_free(Suite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)

@@ -1,5 +1,6 @@
 #include "user/source.h"
 
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,19 +54,19 @@ char *source_without_comments(const char *text)
     return copy;
 }
 
-/* Without a byte-order mark, and with plain line ends, the last line's included. */
+/* With plain line ends, the last line's included. */
 static char *read_text(const char *path, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read(path, MAX_SOURCE_BYTES, error);
+    g_autoptr(GBytes) bytes = file_read_text(path, MAX_SOURCE_BYTES, error);
     if (!bytes)
         return NULL;
     const char *start = g_bytes_get_data(bytes, NULL);
     if (strlen(start) != g_bytes_get_size(bytes)) {
-        fail(error, ERROR_INPUT, "%s: not text in UTF-8 (is it UTF-16, or a binary?)", path);
+        fail(error, ERROR_INPUT, "%s: not text in UTF-8 (is it a binary?)", path);
         return NULL;
     }
     GString *text = g_string_new(NULL);
-    for (const char *at = start + (g_str_has_prefix(start, "\xef\xbb\xbf") ? 3 : 0); *at; at++)
+    for (const char *at = start; *at; at++)
         if (at[0] != '\r' || at[1] != '\n')
             g_string_append_c(text, *at == '\r' ? '\n' : *at);
     if (!g_str_has_suffix(text->str, "\n"))
@@ -116,8 +117,11 @@ static bool paste_include(Paster *paster, const char *operand, const char *inclu
     }
     g_autofree char *name = g_strndup(operand + 1, strcspn(operand + 1, "\">"));
     g_autofree char *path = find_include(paster, name, includer);
+    /* A build often makes a header that is empty. */
+    GStatBuf status;
     if (path)
-        return paste_file(paster, path, error);
+        return (g_stat(path, &status) == 0 && status.st_size == 0) ||
+               paste_file(paster, path, error);
     g_string_append_printf(paster->source,
                            "#error \"%s\" is not beside this file, nor in include_directories\n",
                            name);
