@@ -49,6 +49,14 @@ static void make_linear(const uint16_t *samples, Image *image)
         image->pixels[i] = i % 4 == 3 ? (float)samples[i] / UINT16_MAX : linear[samples[i]];
 }
 
+static void add_alpha(const float *colours, Image *image)
+{
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+        memcpy(image->pixels + 4 * i, colours + 3 * i, sizeof(float[3]));
+        image->pixels[4 * i + 3] = 1;
+    }
+}
+
 static bool decode(FILE *file, Image *image, GError **error)
 {
     static const stbi_io_callbacks callbacks = {read_source, skip_source, source_ended};
@@ -56,8 +64,9 @@ static bool decode(FILE *file, Image *image, GError **error)
     int width = 0;
     int height = 0;
     bool is_float = stbi_is_hdr_from_file(file);
+    /* stb_image counts bytes in an int, which four floats of the largest image would overflow. */
     void *samples =
-        is_float ? (void *)stbi_loadf_from_callbacks(&callbacks, &source, &width, &height, NULL, 4)
+        is_float ? (void *)stbi_loadf_from_callbacks(&callbacks, &source, &width, &height, NULL, 3)
                  : stbi_load_16_from_callbacks(&callbacks, &source, &width, &height, NULL, 4);
     bool whole = samples && !source.overrun && width == image->width && height == image->height;
     if (!whole)
@@ -65,7 +74,7 @@ static bool decode(FILE *file, Image *image, GError **error)
              source.overrun || feof(file) ? "the file is cut short or damaged"
                                           : stbi_failure_reason());
     else if (is_float)
-        memcpy(image->pixels, samples, sizeof(float[4]) * width * height);
+        add_alpha(samples, image);
     else
         make_linear(samples, image);
     stbi_image_free(samples);

@@ -132,6 +132,16 @@ static void test_radiance(void)
     }
 }
 
+/* Only its header: the whole would take gigabytes. stb_image must get as far as the rows. */
+static void test_largest_radiance(void)
+{
+    g_autoptr(GString) file =
+        g_string_new("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8192 +X 16384\n\2\2\1\1");
+    g_string_append_printf(file, "%8000s", "");
+    write_file(file->str, file->len);
+    assert_refused("scanline length");
+}
+
 /* Two pixels of float channels with one-letter names, away from the origin. The second pixel's
  * channels hold 1, 2, 3... times `value`. Every compression may store a chunk raw, as here. */
 static void write_exr(const char *names, float value, exr_compression_t compression, bool tiled)
@@ -216,6 +226,7 @@ int main(int argc, char **argv)
     g_test_add_func("/image/round-trip", test_bytes_survive_a_round_trip);
     g_test_add_func("/image/jpeg", test_jpeg);
     g_test_add_func("/image/radiance", test_radiance);
+    g_test_add_func("/image/largest-radiance", test_largest_radiance);
     g_test_add_func("/image/exr", test_exr);
     g_test_add_func("/image/unsuitable", test_unsuitable_files);
     g_test_add_func("/image/generator", test_generator);
