@@ -28,9 +28,11 @@ uint32_t mesh_add_vertex(Mesh *mesh, double x, double y, double z);
 /* Adds a face, and its triangles as a fan. */
 void mesh_add_face(Mesh *mesh, const uint32_t *vertices, uint32_t count);
 
-enum { MAX_MESH_FILE_BYTES = 1 << 30, MAX_MESH_TRIANGLES = 1 << 24 };
+#define MAX_MESH_FILE_BYTES ((size_t)2 << 30)
+enum { MAX_MESH_TRIANGLES = 1 << 25, MAX_MESH_VERTICES = 3 * MAX_MESH_TRIANGLES };
 
 /* Reads all the objects of a file, each where its node puts it, as one mesh with at least one
- * triangle. Vertices at one position become one, so a face may name a vertex twice. An error names
- * the file and the cause. */
+ * triangle. Vertices at one position become one, so a face may name a vertex twice. So that floats
+ * keep its shape, the mesh is moved until its bounds touch the origin, and a tiny or huge one is
+ * scaled. An error names the file and the cause. */
 Mesh *mesh_read(const char *path, GError **error);

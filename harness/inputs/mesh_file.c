@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 
 #include "base/file.h"
-#include "inputs/mesh_import.h"
+#include "inputs/mesh_formats.h"
 
 enum { MIB = 1 << 20 };
 
@@ -54,6 +54,27 @@ static void limit_resources(const char *path)
     }
 }
 
+static bool parse(const char *path, MeshDraft *draft, GError **error)
+{
+    static const struct {
+        const char *extension;
+        bool (*parse)(GBytes *file, MeshDraft *draft, GError **error);
+    } formats[] = {{"obj", mesh_parse_obj},
+                   {"off", mesh_parse_off},
+                   {"ply", mesh_parse_ply},
+                   {"stl", mesh_parse_stl}};
+
+    g_autoptr(GBytes) file = file_read(path, MAX_MESH_FILE_BYTES, error);
+    if (!file)
+        return false;
+    const char *dot = strrchr(path, '.');
+    const char *extension = dot && !strchr(dot, '/') ? dot + 1 : "";
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
+            return formats[i].parse(file, draft, error);
+    return mesh_parse_with_assimp(file, path, extension, draft, error);
+}
+
 /* Sends the cause of a failure, which is empty for none, and then the mesh. */
 G_NORETURN static void run_child(const char *path, FILE *stream)
 {
@@ -65,14 +86,18 @@ G_NORETURN static void run_child(const char *path, FILE *stream)
     limit_resources(path);
 
     GError *error = NULL;
-    Mesh *mesh = mesh_new();
+    MeshDraft *draft = mesh_draft_new();
+    const Mesh *mesh = parse(path, draft, &error) ? mesh_draft_finish(draft, &error) : NULL;
     GArray *cause = g_array_new(FALSE, FALSE, 1);
-    if (!mesh_import(path, mesh, &error))
+    if (!mesh)
         g_array_append_vals(cause, error->message, strlen(error->message));
-    const GArray *arrays[] = {cause,         mesh->positions, mesh->face_sizes,
-                              mesh->corners, mesh->triangles, mesh->creases};
-    for (size_t i = 0; i < (error ? 1 : G_N_ELEMENTS(arrays)); i++)
-        send_array(stream, arrays[i]);
+    send_array(stream, cause);
+    if (mesh) {
+        const GArray *arrays[] = {mesh->positions, mesh->face_sizes, mesh->corners, mesh->triangles,
+                                  mesh->creases};
+        for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+            send_array(stream, arrays[i]);
+    }
     _exit(fclose(stream) != 0);
 }
 
@@ -88,8 +113,7 @@ static const char *cause_of_death(int status)
 {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
         return "the mesh reader got stuck; the file is probably truncated or damaged";
-    return "the mesh reader crashed or ran out of memory; the file is probably truncated or "
-           "damaged";
+    return "the mesh reader ran out of memory or crashed; the file may be truncated or damaged";
 }
 
 Mesh *mesh_read(const char *path, GError **error)

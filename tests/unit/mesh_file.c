@@ -5,7 +5,8 @@
 #include "inputs/mesh.h"
 
 #define SQUARE_VERTICES "0 0 0\n2 0 0\n2 2 0\n0 2 0\n"
-#define SQUARE_OBJ "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n"
+#define SQUARE_POINTS "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\n"
+#define SQUARE_OBJ SQUARE_POINTS "f 1 2 3 4\n"
 #define PLY_HEADER(format) \
     "ply\nformat " format " 1.0\nelement vertex 4\nproperty float x\nproperty float y\n" \
     "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
@@ -128,7 +129,7 @@ static void test_binary_stl(void)
 
 static void test_binary_ply(void)
 {
-    /* The first byte of the first float is a line feed, which assimp is apt to skip. */
+    /* The first byte of the first float is a line feed. */
     const float vertices[] = {10 * FLT_TRUE_MIN, 0, 0, 2, 0, 0, 2, 2, 0, 0, 2, 0};
     const int32_t face[] = {0, 1, 2, 3};
     for (int windows = 0; windows < 2; windows++) {
@@ -151,18 +152,27 @@ static void test_unsuitable_files(void)
         {{"empty.obj", ""}, "empty"},
         {{"notes.txt", "Buy milk, and then some more milk.\n"}, "not in a known mesh format"},
         {{"lines.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n"}, "no triangles"},
-        {{"nan.obj", "v nan 0 0\n" SQUARE_OBJ}, "not a finite float"},
-        {{"overflow.obj", "v 1e39 0 0\n" SQUARE_OBJ}, "not a finite float"},
-        {{"index.obj", SQUARE_OBJ "f 1 2 9\n"}, "index"},
+        {{"cloud.ply", "ply\nformat ascii 1.0\nelement vertex 9\nproperty float x\nend_header\n"},
+         "no triangles"},
+        {{"empty.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{}]}"},
+         "no triangles"},
+        {{"cut.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0"}, "assimp cannot read it"},
+        {{"nan.obj", "v nan 0 0\n" SQUARE_OBJ}, "not a finite number"},
+        {{"windows-nan.obj", "v 0 0 -1.#IND00\n" SQUARE_OBJ}, "not a finite number"},
+        {{"overflow.obj", "v 1e309 0 0\n" SQUARE_OBJ}, "not a finite number"},
+        {{"short.obj", "# Two\r\nv 1 2\r\n" SQUARE_OBJ}, "line 2: expected another number"},
+        {{"zero.obj", SQUARE_OBJ "f 0 1 2\n"}, "line 6: expected the numbers of vertices"},
+        {{"index.obj", SQUARE_OBJ "f 1 2 9\n"}, "vertex 8"},
         {{"index.ply", PLY_HEADER("ascii") SQUARE_VERTICES "3 0 1 9\n"}, "vertex 9"},
+        {{"negative.ply", PLY_HEADER("ascii") SQUARE_VERTICES "3 0 1 -1\n"}, "-1 cannot be"},
         {{"index.off", "OFF\n4 1 0\n" SQUARE_VERTICES "3 0 1 4\n"}, "vertex 4"},
-        {{"count.off", "OFF\n4000000000 1 0\n" SQUARE_VERTICES}, "truncated"},
-        {{"count.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 2000000000\nproperty "
-                       "float x\nend_header\nabcdefgh"},
+        {{"count.off", "OFF\n4000000000 1 0\n" SQUARE_VERTICES}, "over the limit"},
+        {{"count.ply",
+          "ply\nelement face 33554433\nproperty list int int vertex_index\nend_header"},
+         "over the limit"},
+        {{"most.ply", "ply\nelement face 33554432\nproperty list int int vertex_index\nend_header"},
          "truncated"},
-        {{"camera.ply", "ply\nformat ascii 1.0\nelement camera 1\nelement face 1\nend_header\n"},
-         "camera"},
-        {{"crease.obj", SQUARE_OBJ "t crease 2/1/0 0 4 1\n"}, "below 4"},
+        {{"crease.obj", SQUARE_OBJ "t crease 2/1/0 0 4 1\n"}, "line 6"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Sample sample = cases[i].sample;
@@ -170,10 +180,98 @@ static void test_unsuitable_files(void)
     }
 }
 
-static void test_concave_polygon(void)
+static void test_text_as_exporters_write_it(void)
 {
-    const char *dart = "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 3 0\nf 1 2 3 4\n";
-    g_autoptr(Mesh) mesh = read_sound("dart.obj", dart, strlen(dart));
+    static const Sample samples[] = {
+        {"points.obj", "v .0 .0 .0\nv 2. 0 0\nv +2 .2e1 0\nv 0 2 -0\nf 01 02 03 04\n"},
+        {"commas.obj", "v -0,5 0 0\nv 1,5 0 0\nv 1,5 2,0 0\nv -0,5 2 0\nf 1 2 3 4\n"},
+        {"colours.obj", "v 0 0 0 1 1 1 1\nv 2 0 0 1 1 1\nv 2 2 0\nv 0 2 0 1\nf 1 2 3 4\n"},
+        {"extras.obj", "mtllib lost.mtl\nvt 0.5\nvn -1.#IND00 0 0\nv nan 0 0\n" SQUARE_POINTS
+                       "f -4/1/1 -3//1 \\\r\n -2/1 -1 # The square\nl 2 4\n"},
+        {"joined.off", "OFF4 1 0\n" SQUARE_VERTICES "4 0 1 2 3\n"},
+        {"colours.off", "# A square\nCOFF 4 1 0\n" SQUARE_VERTICES "4 0 1 2 3 0.5 0.5 0.5\n"},
+        {"camera.ply", "ply\nformat ascii 1.0\ncomment C:\\\nelement camera 1\nproperty float x\n"
+                       "element vertex 4\nproperty int y\nproperty float nx\nproperty int x\n"
+                       "element face 1\nproperty int id\nproperty list uchar int vertex_index\n"
+                       "end_header\n7\n0 -nan(ind) 0\n0 0 2\n2 0 2\n2 0 0\n9 4 0 1 2 3\n"},
+        {"shouted.stl", "SOLID vertex\nFACET NORMAL -nan(ind) 0 0\nOUTER LOOP\nVERTEX 0 0 0\n"
+                        "VERTEX 2 0 0\nVERTEX 2 2 0\nENDLOOP\nENDFACET\nENDSOLID\n"
+                        "solid second\n" FACET("2 2", "0 2") "endsolid second\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++)
+        assert_square(samples[i].name, samples[i].text, strlen(samples[i].text));
+}
+
+static void test_strips(void)
+{
+    const char *text =
+        "ply\nformat ascii 1.0\nelement vertex 4\nproperty int x\nproperty int y\n"
+        "element tristrips 1\nproperty list int int vertex_indices\nend_header\n" SQUARE_VERTICES
+        "8 0 1 3 2 -1 0 1 2\n";
+    g_autoptr(Mesh) mesh = read_sound("strips.ply", text, strlen(text));
+    g_assert_cmpuint(mesh->triangles->len, ==, 9);
+    g_assert_cmpfloat(area_from_above(mesh), ==, 6);
+}
+
+/* A comb with three teeth and an area of 11, which no fan covers, from each of its corners. It is
+ * written out in full digits. */
+static void assert_comb(double offset, double scale)
+{
+    static const int comb[][2] = {{0, 0}, {2, 0}, {5, 0}, {5, 3}, {4, 3}, {4, 1}, {3, 1},
+                                  {3, 3}, {2, 3}, {2, 1}, {1, 1}, {1, 3}, {0, 3}};
+    enum { CORNERS = G_N_ELEMENTS(comb) };
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < CORNERS; i++)
+        g_string_append_printf(text, "v %.70f %.70f %.70f\n", offset + scale * comb[i][0],
+                               scale * comb[i][1] - offset, offset);
+    for (int first = 0; first < CORNERS; first++) {
+        g_string_append(text, "\nf");
+        for (int i = 0; i < CORNERS; i++)
+            g_string_append_printf(text, " %d", 1 + (first + i) % CORNERS);
+    }
+    g_autoptr(Mesh) mesh = read_sound("comb.obj", text->str, text->len);
+    g_assert_cmpuint(mesh->positions->len / 3, ==, CORNERS);
+    g_assert_cmpuint(mesh->triangles->len / 3, ==, (size_t)CORNERS * (CORNERS - 2));
+    double unit = (position(mesh, 2)[0] - position(mesh, 0)[0]) / 5.0;
+    g_assert_true(unit > 1e-9 && unit < 1e9);
+    g_assert_cmpfloat_with_epsilon(area_from_above(mesh) / unit / unit / CORNERS, 11, 1e-4);
+}
+
+static void test_far_tiny_and_huge(void)
+{
+    assert_comb(0, 1);
+    assert_comb(5e6, 0.01);
+    assert_comb(-1e9, 0.3);
+    assert_comb(0, 1e-50);
+    assert_comb(0, 1e50);
+}
+
+static void test_twisted_faces_keep_their_triangles(void)
+{
+    const char *text = SQUARE_POINTS "v 1 5 3\nv 4 0 0\nv 6 0 0\nf 1 3 2 5 4 6\nf 1 2 6 7 2\n";
+    g_autoptr(Mesh) mesh = read_sound("twisted.obj", text, strlen(text));
+    g_assert_cmpuint(mesh->triangles->len / 3, ==, 4 + 3);
+}
+
+/* Doubles, far from the origin and in the other order of bytes, with a signed index of a strip. */
+static void test_big_endian_ply(void)
+{
+    g_autoptr(GString) data = g_string_new(
+        "ply\nformat binary_big_endian 1.0\nelement vertex 4\nproperty double x\nproperty short y\n"
+        "element tristrips 1\nproperty list ushort char vertex_indices\nend_header\n");
+    for (int i = 0; i < 4; i++) {
+        union {
+            double value;
+            uint64_t bits;
+        } x = {1e12 + 2 * (i & 1)};
+        g_string_append_len(data, (const char *)&(uint64_t){GUINT64_TO_BE(x.bits)}, sizeof x);
+        g_string_append_len(data, i < 2 ? "\xff\xff" : "\0\1", 2);
+    }
+    g_string_append_len(data, "\0\5\0\1\2\3\xff", 7);
+    g_autoptr(Mesh) mesh = read_sound("far.ply", data->str, data->len);
+    const float expected[] = {0, -1, 0, 2, -1, 0, 0, 1, 0, 2, 1, 0};
+    g_assert_cmpmem(mesh->positions->data, mesh->positions->len * sizeof(float), expected,
+                    sizeof expected);
     g_assert_cmpfloat(area_from_above(mesh), ==, 4);
 }
 
@@ -188,22 +286,23 @@ static void test_many_cornered_off_face(void)
 
 static void test_creases_follow_their_vertices(void)
 {
-    const char *text = "v 9 9 9\nv 0.1 0 0\nv 0.7 0 0\nv 0 1 0\nf 4 3 2\n"
+    const char *text = "v 9 9 9\nv -0.1 0 0\nv 0.7 0 0\nv 0 1 0\nf 4 3 2\n"
                        "t crease 2/1/0 1 2 2.5\nt crease 2/1/0 0 1 1\n";
     g_autoptr(Mesh) mesh = read_sound("creased.obj", text, strlen(text));
     g_assert_cmpuint(mesh->creases->len, ==, 1);
     Crease crease = g_array_index(mesh->creases, Crease, 0);
-    g_assert_cmpfloat_with_epsilon(position(mesh, crease.vertices[0])[0], 0.1, 1e-6);
+    g_assert_cmpfloat_with_epsilon(position(mesh, crease.vertices[0])[0], -0.1, 1e-6);
     g_assert_cmpfloat_with_epsilon(position(mesh, crease.vertices[1])[0], 0.7, 1e-6);
     g_assert_cmpfloat(crease.sharpness, ==, 2.5);
 }
 
-/* One triangle, (0 0 0) (1 0 0) (0 1 0), placed by a node and again by its child. */
+/* One triangle, (0 0 0) (1 0 0) (0 1 0), placed by a node far away and again by its child. */
 static void test_nodes_place_objects(void)
 {
     const char *text =
         "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0]}],"
-        "\"nodes\": [{\"mesh\": 0, \"scale\": [2, 2, 2], \"children\": [1]},"
+        "\"nodes\": [{\"mesh\": 0, \"scale\": [2, 2, 2], \"children\": [1],"
+        "             \"translation\": [1e9, 0, 0]},"
         "            {\"mesh\": 0, \"translation\": [0, 0, 5]}],"
         "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
         "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3,"
@@ -211,10 +310,15 @@ static void test_nodes_place_objects(void)
         "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}],"
         "\"buffers\": [{\"byteLength\": 36, \"uri\": \"data:application/octet-stream;base64,"
         "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA\"}]}";
-    g_autoptr(Mesh) mesh = read_sound("nodes.gltf", text, strlen(text));
     const float expected[] = {0, 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 10, 2, 0, 10, 0, 2, 10};
-    g_assert_cmpmem(mesh->positions->data, mesh->positions->len * sizeof(float), expected,
-                    sizeof expected);
+    size_t size = 0;
+    g_autofree char *wide = g_convert(text, -1, "UTF-16", "UTF-8", NULL, &size, NULL);
+    for (int is_wide = 0; is_wide < 2; is_wide++) {
+        g_autoptr(Mesh) mesh =
+            read_sound("NODES.GLTF", is_wide ? wide : text, is_wide ? size : strlen(text));
+        g_assert_cmpmem(mesh->positions->data, mesh->positions->len * sizeof(float), expected,
+                        sizeof expected);
+    }
 }
 
 int main(int argc, char **argv)
@@ -225,7 +329,11 @@ int main(int argc, char **argv)
     g_test_add_func("/mesh/binary-stl", test_binary_stl);
     g_test_add_func("/mesh/unsuitable-files", test_unsuitable_files);
     g_test_add_func("/mesh/binary-ply", test_binary_ply);
-    g_test_add_func("/mesh/concave-polygon", test_concave_polygon);
+    g_test_add_func("/mesh/big-endian-ply", test_big_endian_ply);
+    g_test_add_func("/mesh/text-as-exporters-write-it", test_text_as_exporters_write_it);
+    g_test_add_func("/mesh/strips", test_strips);
+    g_test_add_func("/mesh/far-tiny-and-huge", test_far_tiny_and_huge);
+    g_test_add_func("/mesh/twisted-faces", test_twisted_faces_keep_their_triangles);
     g_test_add_func("/mesh/many-cornered-off-face", test_many_cornered_off_face);
     g_test_add_func("/mesh/creases", test_creases_follow_their_vertices);
     g_test_add_func("/mesh/nodes", test_nodes_place_objects);
