@@ -5,7 +5,7 @@ build_packages='gcc make autoconf automake pkg-config libc6-dev libglib2.0-dev l
 libxxhash-dev libassimp-dev libstb-dev libopenexr-dev ocl-icd-opencl-dev pocl-opencl-icd'
 # shellcheck disable=SC2034
 test_packages='python3-pytest python3-pytest-xdist python3-jsonschema python3-numpy python3-scipy
-python3-pil python3-junitparser patchelf oclgrind etc1tool cmark-gfm groff-base'
+python3-pil python3-junitparser patchelf oclgrind etc1tool cmark-gfm locales groff-base'
 
 # install_packages PACKAGE...: installs those that are missing, or says what to install.
 install_packages() {
