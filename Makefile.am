@@ -40,7 +40,7 @@ tests_layer_faults_so_LDADD = $(BASE_LIBS) -lm
 
 test-programs: $(check_PROGRAMS)
 check-local: test-programs
-	CLVET_BUILD=$(abs_builddir) $(PYTHON) -B -m pytest -q -p no:cacheprovider $(PYTEST_FLAGS) \
+	CLVET_BUILD='$(abs_builddir)' $(PYTHON) -B -m pytest -q -p no:cacheprovider $(PYTEST_FLAGS) \
 		$(srcdir)/tests
 
 # For scripts/fuzz: the library again, built by clang, and a program for each reader.
