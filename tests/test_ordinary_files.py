@@ -117,7 +117,8 @@ def array_suite(clvet):
 )
 def test_a_file_past_its_limit_is_refused_unread(clvet, name, mebibytes, limit, arguments):
     array_suite(clvet)
-    os.truncate(clvet.directory / clvet.write(name, "{"), (mebibytes << 20) + 1)
+    size = (mebibytes << 20) + 1
+    os.truncate(clvet.directory / clvet.write(name, "{"), size)
     outcome = clvet(*arguments, env={"OCL_ICD_VENDORS": OCLGRIND})
     assert outcome.code == 2
-    assert f"{name}: the file is {limit}, over the limit of {limit}" in outcome.err
+    assert f"{name}: the file has {size} bytes, over the limit of {limit}" in outcome.err

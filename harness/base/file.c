@@ -29,10 +29,9 @@ bool file_check(const char *path, size_t max_bytes, GError **error)
     if (status.st_size == 0)
         return fail(error, ERROR_INPUT, "%s: the file is empty", path);
     if ((size_t)status.st_size > max_bytes) {
-        g_autofree char *size = text_bytes((double)status.st_size);
         g_autofree char *limit = text_bytes((double)max_bytes);
-        return fail(error, ERROR_INPUT, "%s: the file is %s, over the limit of %s", path, size,
-                    limit);
+        return fail(error, ERROR_INPUT, "%s: the file has %zu bytes, over the limit of %s", path,
+                    (size_t)status.st_size, limit);
     }
     return true;
 }

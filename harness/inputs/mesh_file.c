@@ -64,9 +64,11 @@ static bool parse(const char *path, MeshDraft *draft, GError **error)
                    {"ply", mesh_parse_ply},
                    {"stl", mesh_parse_stl}};
 
-    g_autoptr(GBytes) file = file_read(path, MAX_MESH_FILE_BYTES, error);
-    if (!file)
+    /* Mapped, so that a header past the limits is refused without reading what follows. */
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, error);
+    if (!mapped)
         return false;
+    g_autoptr(GBytes) file = g_mapped_file_get_bytes(mapped);
     const char *dot = strrchr(path, '.');
     const char *extension = dot && !strchr(dot, '/') ? dot + 1 : "";
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)

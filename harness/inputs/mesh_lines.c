@@ -27,14 +27,17 @@ void mesh_lines_clear(MeshLines *lines)
 static bool take_line(MeshLines *lines)
 {
     const char *start = lines->rest;
-    const char *stop = start + strcspn(start, "\r\n");
+    const char *stop = start;
+    while (stop < lines->end && *stop != '\n' && *stop != '\r')
+        stop++;
     /* This leaves whole the "1.#IND" that is Windows's NaN. */
     const char *comment = memchr(start, '#', (size_t)(stop - start));
     if (!comment || (comment > start && comment[-1] == '.'))
         comment = stop;
     g_string_append_len(lines->line, start, comment - start);
     lines->number++;
-    lines->rest = stop + (stop < lines->end) + (stop[0] == '\r' && stop[1] == '\n');
+    bool crlf = lines->end - stop >= 2 && stop[0] == '\r' && stop[1] == '\n';
+    lines->rest = stop + (stop < lines->end) + crlf;
     return stop < lines->end;
 }
 

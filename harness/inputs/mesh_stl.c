@@ -58,8 +58,8 @@ bool mesh_parse_stl(GBytes *file, MeshDraft *draft, GError **error)
     uint64_t promised = HEADER_BYTES + facets * FACET_BYTES;
     /* A binary header may start with "solid" too, but its count has a byte of zero. */
     g_auto(MeshLines) lines = mesh_lines_of(file);
-    if (promised != size &&
-        strnlen(lines.rest, HEADER_BYTES) == (size_t)MIN(lines.end - lines.rest, HEADER_BYTES))
+    size_t start = (size_t)MIN(lines.end - lines.rest, HEADER_BYTES);
+    if (promised != size && !memchr(lines.rest, 0, start))
         return parse_text(&lines, draft, error);
 
     if (promised > size)
