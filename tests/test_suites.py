@@ -57,7 +57,7 @@ def complaint(clvet, contents):
         ({"include": ["smoke", "mine/*"]}, "$.include[1]: mine/*: No such file"),
         ({"include": ["suite.json"]}, "does one include itself?"),
         ('{\n  // mine\n  "cases": []}', "JSON has no comments"),
-        ('{"cases": [],\n}\n', "JSON allows no comma before a closing bracket"),
+        ('{"cases": [],\n}\n', "`}`; JSON allows no comma before a closing bracket"),
         ("{“cases”: []}", "`“cases”: []}`; JSON needs straight double quotes"),
         ('{"name": "a"\n "cases": []}', "is a comma missing?"),
         ('{"cases": [{"name": "', "it ends too soon"),

@@ -50,7 +50,9 @@ static bool fail_syntax(const char *text, size_t length, const char *stop, bool 
     if (!has_value && (unclosed || (left <= 1 && hint != trailing_comma)))
         return fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON: it ends too soon (truncated?)",
                     name, line, column);
-    g_autofree char *near = g_strndup(stop, MIN(left, 24));
+    /* Show something, even where the slip ends its line. */
+    size_t back = stop > line_start && (left == 0 || g_ascii_isspace(*stop));
+    g_autofree char *near = g_strndup(stop - back, MIN(left + back, 24));
     near[strcspn(near, "\r\n")] = '\0';
     return fail(error, ERROR_INPUT, "%s:%zu:%zu: not valid JSON at or just before `%s`%s", name,
                 line, column, near, hint);
@@ -81,6 +83,21 @@ cJSON *json_read_file(const char *path, size_t max_bytes, GError **error)
     if (!bytes)
         return NULL;
     return json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
+}
+
+const cJSON *list_first(const cJSON *list)
+{
+    return cJSON_IsArray(list) ? list->child : list;
+}
+
+const cJSON *list_next(const cJSON *list, const cJSON *item)
+{
+    return item == list ? NULL : item->next;
+}
+
+int list_length(const cJSON *list)
+{
+    return cJSON_IsArray(list) ? cJSON_GetArraySize(list) : list != NULL;
 }
 
 void json_add_text(cJSON *object, const char *key, const char *text)

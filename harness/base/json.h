@@ -13,6 +13,13 @@ cJSON *json_parse(const char *text, size_t length, const char *name, GError **er
 /* Reads a file of at most `max_bytes`. */
 cJSON *json_read_file(const char *path, size_t max_bytes, GError **error);
 
+/* Where a key takes one value or an array of them, these treat the two alike. */
+const cJSON *list_first(const cJSON *list);
+const cJSON *list_next(const cJSON *list, const cJSON *item);
+int list_length(const cJSON *list);
+#define LIST_FOR_EACH(item, list) \
+    for (const cJSON *(item) = list_first(list); item; (item) = list_next(list, item))
+
 /* Adds a string, made valid UTF-8. */
 void json_add_text(cJSON *object, const char *key, const char *text);
 

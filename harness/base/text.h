@@ -1,5 +1,5 @@
-/* Text for people: safe to print, and numbers in readable units. All results are newly allocated.
- * clvet never calls setlocale() for numbers, so the decimal mark is always a point. */
+/* Text from people and for them: decoded, safe to print, and with numbers in readable units. All
+ * results are newly allocated. main() sees to it that the decimal mark is a point. */
 #pragma once
 
 #include <glib.h>

@@ -48,15 +48,25 @@ typedef struct {
     size_t configurations;
 } Reader;
 
+/* The EmbeddedFiles that a built-in name stands for. It may be a glob, to name several parts. */
+static GPtrArray *built_in_files(const char *name)
+{
+    GPtrArray *files = g_ptr_array_new();
+    g_autofree char *glob = g_strdup_printf("suites/%s.json", name);
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (fnmatch(glob, file->path, FNM_PATHNAME) == 0)
+            g_ptr_array_add(files, (void *)file);
+    return files;
+}
+
 char **suite_built_in_names(void)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-        if (fnmatch("suites/*.json", file->path, FNM_PATHNAME) == 0) {
-            g_autofree char *name = g_path_get_basename(file->path);
-            *strrchr(name, '.') = '\0';
-            g_strv_builder_add(names, name);
-        }
+    g_autoptr(GPtrArray) files = built_in_files("*");
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *name = g_path_get_basename(((const EmbeddedFile *)files->pdata[i])->path);
+        *strrchr(name, '.') = '\0';
+        g_strv_builder_add(names, name);
     }
     return g_strv_builder_end(names);
 }
@@ -143,34 +153,18 @@ static bool read_text(Reader *reader, const char *text, size_t length, const cha
     return false;
 }
 
-static bool is_file_name(const char *name)
-{
-    g_autofree char *glob = g_strdup_printf("suites/%s.json", name);
-    for (const EmbeddedFile *file = embedded_files; file->path; file++)
-        if (fnmatch(glob, file->path, FNM_PATHNAME) == 0)
-            return false;
-    return true;
-}
-
-/* A built-in name may be a glob: "quick" includes every file in the directory suites/quick. */
-static bool read_built_in(Reader *reader, const char *name, GError **error)
-{
-    g_autofree char *glob = g_strdup_printf("suites/%s.json", name);
-    for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-        if (fnmatch(glob, file->path, FNM_PATHNAME) != 0)
-            continue;
-        if (!read_text(reader, file->text, strlen(file->text), file->path, error))
-            return false;
-    }
-    return true;
-}
-
 /* An error in finding the suite starts with `place`. */
 static bool read_named(Reader *reader, const char *name, const char *directory, const char *place,
                        GError **error)
 {
-    if (!is_file_name(name))
-        return read_built_in(reader, name, error);
+    g_autoptr(GPtrArray) files = built_in_files(name);
+    for (guint i = 0; i < files->len; i++) {
+        const EmbeddedFile *file = files->pdata[i];
+        if (!read_text(reader, file->text, strlen(file->text), file->path, error))
+            return false;
+    }
+    if (files->len > 0)
+        return true;
     g_autofree char *path = file_resolve(directory, name);
     if (!strpbrk(name, "./") && !g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_auto(GStrv) names = suite_built_in_names();
@@ -243,7 +237,8 @@ Suite *suite_load(const char *name, const Selection *selection, GError **error)
     Reader reader = {.suite = suite, .selection = selection, .names = names};
     if (!read_named(&reader, name, NULL, "", error))
         return NULL;
-    suite->file = is_file_name(name) ? g_strdup(name) : NULL;
+    g_autoptr(GPtrArray) built_in = built_in_files(name);
+    suite->file = built_in->len == 0 ? g_strdup(name) : NULL;
     if (!suite->name)
         suite->name = g_path_get_basename(name);
     return apply_selection(suite, selection, error) ? g_steal_pointer(&suite) : NULL;

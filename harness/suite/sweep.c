@@ -81,14 +81,9 @@ bool sweep_read_axis(Sweep *sweep, AxisId axis, const cJSON *values, const char 
                      GError **error)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    if (cJSON_IsArray(values)) {
-        const cJSON *value = NULL;
-        cJSON_ArrayForEach(value, values)
-            if (!add_value(texts, axis, value, where, error))
-                return false;
-    } else if (!add_value(texts, axis, values, where, error)) {
-        return false;
-    }
+    LIST_FOR_EACH(value, values)
+        if (!add_value(texts, axis, value, where, error))
+            return false;
     if (texts->len == 0)
         return fail(error, ERROR_INPUT, "%s: the list is empty", where);
     g_ptr_array_add(texts, NULL);

@@ -7,9 +7,8 @@ enum { MAX_MEMBERS = 256 };
 
 bool check_member_name(const cJSON *object, const cJSON *member, const char *where, GError **error)
 {
-    if (!cJSON_IsObject(object) || cJSON_GetArraySize(object) > MAX_MEMBERS)
-        return fail(error, ERROR_INPUT, "%s: expected an object with at most %d names as its keys",
-                    where, MAX_MEMBERS);
+    if (cJSON_GetArraySize(object) > MAX_MEMBERS)
+        return fail(error, ERROR_INPUT, "%s: over the limit of %d names", where, MAX_MEMBERS);
     if (!is_identifier(member->string))
         return fail(error, ERROR_INPUT, "%s: \"%s\" is not a name; use letters, digits and _",
                     where, member->string);
@@ -90,10 +89,10 @@ static Combination *combination_new(const cJSON *defines, const cJSON *const *va
         const cJSON *value = *values++;
         g_autofree char *text = value_text(value);
         g_string_append_printf(options, "%s-D%s=%s", options->len ? " " : "", define->string, text);
-        if (value != define)
+        if (cJSON_IsArray(define)) {
             g_string_append_printf(name, "%s%s=%s", name->len ? "+" : "", define->string, text);
-        if (value != define)
             offer_value(&combination->scope, define->string, value);
+        }
     }
     combination->name = g_string_free(name->len ? name : g_string_assign(name, "default"), FALSE);
     combination->options = g_string_free(options, FALSE);

@@ -33,21 +33,6 @@ bool is_identifier(const char *text)
     return *text && !g_ascii_isdigit(*text) && !text[strspn(text, IDENTIFIER_CHARACTERS)];
 }
 
-const cJSON *list_first(const cJSON *list)
-{
-    return cJSON_IsArray(list) ? list->child : list;
-}
-
-const cJSON *list_next(const cJSON *list, const cJSON *item)
-{
-    return item == list ? NULL : item->next;
-}
-
-int list_length(const cJSON *list)
-{
-    return cJSON_IsArray(list) ? cJSON_GetArraySize(list) : list != NULL;
-}
-
 typedef struct {
     const char *at;
     Scope *scope;
@@ -179,16 +164,11 @@ static long double operate(Parser *parser, Operator which, long double left, lon
         return give_up(parser, g_strdup("division by zero"));
     if (which >= DIVIDE)
         return which == DIVIDE ? left / right : fmodl(left, right);
-    const long double results[] = {[OR] = left != 0 || right != 0,
-                                   [AND] = left != 0 && right != 0,
-                                   [EQUAL] = left == right,
-                                   [UNEQUAL] = left != right,
-                                   [AT_MOST] = left <= right,
-                                   [AT_LEAST] = left >= right,
-                                   [LESS] = left<right, [MORE] = left> right,
-                                   [ADD] = left + right,
-                                   [SUBTRACT] = left - right,
-                                   [MULTIPLY] = left * right};
+    const long double results[] = {
+        [OR] = left != 0 || right != 0, [AND] = left != 0 && right != 0, [EQUAL] = left == right,
+        [UNEQUAL] = left != right,      [AT_MOST] = left <= right,       [AT_LEAST] = left >= right,
+        [LESS] = (left < right),        [MORE] = (left > right),         [ADD] = left + right,
+        [SUBTRACT] = left - right,      [MULTIPLY] = left * right};
     return results[which];
 }
 

@@ -35,10 +35,3 @@ typedef struct {
 /* One size or an array of them. Returns how many, or 0 after an error. */
 int evaluate_sizes(const cJSON *value, Scope *scope, SizeRules rules, size_t *sizes,
                    const char *where, GError **error);
-
-/* Where a key takes one value or an array of them, these treat the two alike. */
-const cJSON *list_first(const cJSON *list);
-const cJSON *list_next(const cJSON *list, const cJSON *item);
-int list_length(const cJSON *list);
-#define LIST_FOR_EACH(item, list) \
-    for (const cJSON *(item) = list_first(list); item; (item) = list_next(list, item))

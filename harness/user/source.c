@@ -65,15 +65,10 @@ static char *read_text(const char *path, GError **error)
         fail(error, ERROR_INPUT, "%s: not text in UTF-8 (is it a binary?)", path);
         return NULL;
     }
-    GString *text = g_string_new(NULL);
-    for (const char *at = start; *at; at++)
-        if (at[0] != '\r' || at[1] != '\n')
-            g_string_append_c(text, *at == '\r' ? '\n' : *at);
-    if (!g_str_has_suffix(text->str, "\n"))
-        g_string_append_c(text, '\n');
-    char *valid = g_utf8_make_valid(text->str, -1);
-    g_string_free(text, TRUE);
-    return valid;
+    g_auto(GStrv) lines = g_strsplit(start, "\r\n", 0);
+    g_autofree char *joined = g_strdelimit(g_strjoinv("\n", lines), "\r", '\n');
+    g_autofree char *ended = g_strconcat(joined, g_str_has_suffix(joined, "\n") ? "" : "\n", NULL);
+    return g_utf8_make_valid(ended, -1);
 }
 
 /* What follows `#word` in the line, or NULL if it is no such directive. */
