@@ -37,6 +37,7 @@ def test_the_version_is_the_changelogs_newest(clvet):
 def test_every_command_has_examples_with_options_that_exist(clvet):
     texts = helps(clvet)
     general = clvet("--help").out
+    assert clvet("help", "--help").out == general
     assert [name for name, _ in rows(general, "Commands")] == list(texts)
     for text in [general, *texts.values()]:
         assert rows(text, "Examples")

@@ -60,6 +60,11 @@ static ExitCode run_named_command(char **argv, GError **error)
     return index < 0 ? EXIT_BAD_INPUT : commands[index]->run(argv, error);
 }
 
+static bool asks_for_help(const char *word)
+{
+    return g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, word);
+}
+
 static ExitCode dispatch(char **argv, GError **error)
 {
     g_autofree char *usage = describe_usage();
@@ -67,8 +72,8 @@ static ExitCode dispatch(char **argv, GError **error)
         (void)fputs(usage, stderr);
         return EXIT_BAD_INPUT;
     }
-    bool help = g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[0]);
-    if (help && argv[1])
+    bool help = asks_for_help(argv[0]);
+    if (help && argv[1] && !asks_for_help(argv[1]))
         return run_named_command((char *[]){argv[1], "--help", NULL}, error);
     if (!help && strcmp(argv[0], "--version") != 0)
         return run_named_command(argv, error);
