@@ -12,11 +12,13 @@ typedef enum {
     REQUEST_DEVICES, /* () → s: JSON with "library", "platforms" and "devices" */
     REQUEST_OPEN,    /* u: a device's index in that list → () */
     REQUEST_BUILD,  /* a job → (da(tt)): build time; each step's work-group limit, local memory */
-    REQUEST_LOAD,   /* () → (): creates the job's buffers and queues, and uploads its inputs */
+    REQUEST_LOAD,   /* b: inherit the kept buffers → (): else makes them and uploads the inputs */
     REQUEST_CHECK,  /* b: read inputs back too → (dd): upload and download time */
     REQUEST_TIME,   /* (dduu): a Block → (adad): host and device time of each launch */
-    REQUEST_READ,   /* () → (): brings back the outputs as the last launch left them */
-    REQUEST_UNLOAD, /* () → () */
+    REQUEST_REPEAT, /* y: a poison → (): fills the outputs with it, and runs every phase */
+    REQUEST_DIGEST, /* b: of inputs too → t: a digest of the buffers as they are */
+    REQUEST_READ,   /* b: inputs too → (): brings back the buffers as they are */
+    REQUEST_UNLOAD, /* b: keep the buffers until the next load → () */
     REPLY_READY,    /* (): unasked, before the worker touches its driver */
     REPLY_DONE,
     REPLY_FAILED, /* (is): an ErrorCode and its message */

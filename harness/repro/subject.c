@@ -222,12 +222,12 @@ static bool fails_here(Subject *subject, const int *parts, int count)
     static const Block warm_launches = {.least_launches = 20};
     Trial *trial = subject->trial;
     g_autoptr(Attempt) attempt =
-        attempt_begin(trial, subject->worker, parts, count, subject->run->options.timeout_s);
+        attempt_begin(trial, subject->worker, NULL, parts, count, subject->run->options.timeout_s);
     attempt_check(attempt);
     if (!trial->loaded->spec->workload->untimed)
         attempt_time(attempt, &warm_launches, 0);
     if (count > 1 || attempt_passed(attempt))
-        attempt_end(attempt);
+        attempt_end(attempt, false);
     /* Another part may have a crash of its own. */
     bool failed = attempt->error && (count == 1 || failed_only_in_company(subject) ||
                                      !error_is_outcome(attempt->error));

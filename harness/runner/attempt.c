@@ -1,11 +1,14 @@
 #include "runner/attempt.h"
 
+#include <string.h>
+
+#include "job/digest.h"
 #include "job/staging.h"
 #include "runner/fit.h"
 
-static bool call(Attempt *attempt, MessageKind kind)
+static bool call(Attempt *attempt, MessageKind kind, GVariant *request)
 {
-    g_autoptr(GVariant) reply = worker_call(attempt->worker, kind, NULL, &attempt->error);
+    g_autoptr(GVariant) reply = worker_call(attempt->worker, kind, request, &attempt->error);
     return reply != NULL;
 }
 
@@ -42,8 +45,43 @@ static bool build_to_fit(Attempt *attempt)
     return limits && job_fits_kernels(attempt->job, g_variant_get_data(limits), &attempt->error);
 }
 
-Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_count,
-                       double timeout_s)
+static bool can_inherit(const Attempt *attempt, const Attempt *previous)
+{
+    return previous && previous->kept && attempt->repeatable && !attempt->trial->picture_path &&
+           previous->launch.expectations == attempt->launch.expectations &&
+           previous->launch.lifted == attempt->launch.lifted &&
+           job_same_buffers(previous->job, attempt->job);
+}
+
+static void load(Attempt *attempt, const Attempt *previous)
+{
+    Trial *trial = attempt->trial;
+    uint8_t *mailbox = worker_mailbox(attempt->worker, mailbox_size(attempt->job), &attempt->error);
+    if (!mailbox)
+        return;
+    attempt->launch = (Launch){
+        .job = attempt->job,
+        .expectations = trial_expectations(trial),
+        .mailbox = mailbox,
+        .lifted = config_lifts_accuracy(&trial->config, trial->target->device),
+    };
+    attempt->repeatable =
+        !trial->loaded->spec->workload->untimed && job_is_repeatable(attempt->job);
+    bool inherits = can_inherit(attempt, previous);
+    if (inherits) {
+        memcpy(attempt->passed, previous->passed, sizeof attempt->passed);
+        attempt->findings[0] = previous->findings[0];
+        attempt->times.upload_ns = previous->times.upload_ns;
+        attempt->times.download_ns = previous->times.download_ns;
+    } else {
+        mailbox_stage(attempt->job, FIRST_POISON, true, mailbox);
+        attempt->staged = FIRST_POISON;
+    }
+    call(attempt, REQUEST_LOAD, g_variant_new_boolean(inherits));
+}
+
+Attempt *attempt_begin(Trial *trial, Worker *worker, const Attempt *previous, const int *parts,
+                       int part_count, double timeout_s)
 {
     Attempt *attempt = g_new0(Attempt, 1);
     attempt->trial = trial;
@@ -55,19 +93,8 @@ Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_
         attempt->findings[i].worst_ulp = -1;
 
     worker_set_timeout(worker, timeout_s * trial->loaded->spec->timeout_share);
-    if (!build_to_fit(attempt))
-        return attempt;
-    uint8_t *mailbox = worker_mailbox(worker, mailbox_size(attempt->job), &attempt->error);
-    if (!mailbox)
-        return attempt;
-    attempt->launch = (Launch){
-        .job = attempt->job,
-        .expectations = trial_expectations(trial),
-        .mailbox = mailbox,
-        .lifted = config_lifts_accuracy(&trial->config, trial->target->device),
-    };
-    mailbox_stage(attempt->job, FIRST_POISON, true, mailbox);
-    call(attempt, REQUEST_LOAD);
+    if (build_to_fit(attempt))
+        load(attempt, previous);
     return attempt;
 }
 
@@ -103,6 +130,33 @@ static void judge_outputs(Attempt *attempt)
     /* A stray write may have damaged the driver's own memory, and the next job must not pay. */
     if (!attempt->error && !judge_untouched(launch, &attempt->error))
         worker_stop(attempt->worker);
+    if (attempt->repeatable && attempt_passed(attempt))
+        attempt->passed[launch->inputs_returned] =
+            mailbox_digest(attempt->job, launch->mailbox, launch->inputs_returned);
+}
+
+static void stage(Attempt *attempt)
+{
+    const Launch *launch = &attempt->launch;
+    if (attempt->staged != launch->poison)
+        mailbox_stage(attempt->job, launch->poison, false, (uint8_t *)launch->mailbox);
+    attempt->staged = 0;
+}
+
+/* Judges the device's buffers as they are. They stay there if their very bytes have passed. */
+static void judge_device(Attempt *attempt)
+{
+    bool with_inputs = attempt->launch.inputs_returned;
+    if (attempt->passed[with_inputs]) {
+        g_autoptr(GVariant) digest = worker_call(
+            attempt->worker, REQUEST_DIGEST, g_variant_new_boolean(with_inputs), &attempt->error);
+        if (!digest || g_variant_get_uint64(digest) == attempt->passed[with_inputs])
+            return;
+        /* Or a read that fails would leave right answers in the mailbox. */
+        stage(attempt);
+    }
+    if (call(attempt, REQUEST_READ, g_variant_new_boolean(with_inputs)))
+        judge_outputs(attempt);
 }
 
 static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
@@ -110,11 +164,14 @@ static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
     Launch *launch = &attempt->launch;
     if (attempt->error)
         return;
-    /* Beginning the attempt staged the first launch. */
-    if (poison != FIRST_POISON)
-        mailbox_stage(attempt->job, poison, false, (uint8_t *)launch->mailbox);
     launch->poison = poison;
     launch->inputs_returned = with_inputs;
+    if (attempt->passed[with_inputs]) {
+        if (call(attempt, REQUEST_REPEAT, g_variant_new_byte(poison)))
+            judge_device(attempt);
+        return;
+    }
+    stage(attempt);
     g_autoptr(GVariant) reply = worker_call(attempt->worker, REQUEST_CHECK,
                                             g_variant_new_boolean(with_inputs), &attempt->error);
     if (!reply)
@@ -155,16 +212,17 @@ void attempt_time(Attempt *attempt, const Block *block, int round_number)
     g_array_append_val(attempt->round->blocks, launches);
 }
 
-void attempt_end(Attempt *attempt)
+void attempt_end(Attempt *attempt, bool case_goes_on)
 {
     bool probed = attempt->launch.poison && attempt->job->host_probe;
-    if (attempt->round && !attempt->error && call(attempt, REQUEST_READ))
-        judge_outputs(attempt);
+    if (attempt->round && !attempt->error)
+        judge_device(attempt);
     /* Outputs that were right already would hide a driver that stops working once it is warm. */
     if (!probed && (!attempt->round || attempt_passed(attempt)))
         judge_launch(attempt, LAST_POISON, true);
+    bool keep = case_goes_on && attempt->repeatable && attempt_passed(attempt);
     if (!attempt->error)
-        call(attempt, REQUEST_UNLOAD);
+        attempt->kept = call(attempt, REQUEST_UNLOAD, g_variant_new_boolean(keep)) && keep;
 }
 
 bool attempt_passed(const Attempt *attempt)
@@ -173,81 +231,4 @@ bool attempt_passed(const Attempt *attempt)
         if (attempt->findings[i].message)
             return false;
     return !attempt->error;
-}
-
-static void record_bound(const Attempt *attempt, int part, Check *check)
-{
-    const GPtrArray *expectations = attempt->launch.expectations;
-    for (guint i = 0; expectations && i < expectations->len; i++) {
-        const Expectation *expectation = expectations->pdata[i];
-        if (expectation->part != part)
-            continue;
-        Bound bound = expectation->policy                 ? BOUND_POLICY
-                      : expectation->kind == EXPECT_EXACT ? BOUND_EXACT
-                                                          : BOUND_SPECIFICATION;
-        check->bound = MAX(check->bound, bound);
-        if (attempt->launch.lifted && expectation_is_liftable(expectation))
-            check->bound = BOUND_LIFTED;
-        check->undecided = MAX(check->undecided, expectation->undecided);
-    }
-}
-
-static void record_part(Attempt *attempt, int part, const Finding *finding)
-{
-    Check *check = &attempt->trial->results[part]->check;
-    record_bound(attempt, part, check);
-    check->elements = MAX(check->elements, finding->elements);
-    check->bad = check->bad ? check->bad : finding->bad;
-    check->worst_ulp = MAX(check->worst_ulp, finding->worst_ulp);
-    check->worst_error = MAX(check->worst_error, finding->worst_error);
-
-    g_autoptr(GError) wrong =
-        finding->message ? g_error_new_literal(CLVET_ERROR, ERROR_WRONG, finding->message) : NULL;
-    if (!wrong && attempt->trial->unjudged)
-        fail(&wrong, ERROR_DRIVER, "it ran, but there is no right answer to judge it by: %s",
-             attempt->trial->unjudged);
-    trial_record(attempt->trial, part, attempt->error ? attempt->error : wrong);
-}
-
-static void record_work(Attempt *attempt, Result *result)
-{
-    const Trial *trial = attempt->trial;
-    if (!result->fingerprint) {
-        result->fingerprint = loaded_case_job_fingerprint(trial->loaded, attempt->job);
-        result->work = attempt->job->work;
-        result->bytes = attempt->job->bytes;
-        result->flops = attempt->job->flops;
-        result->commands = job_phase_steps(attempt->job, PHASE_WORK);
-        result->time.build_ns = attempt->times.build_ns;
-        loaded_case_times(trial->loaded, &trial->config, trial->target->device, &result->time);
-    }
-    if (attempt->round && attempt_passed(attempt)) {
-        g_ptr_array_add(result->rounds, g_steal_pointer(&attempt->round));
-        result->time.upload_ns = attempt->times.upload_ns;
-        result->time.download_ns = attempt->times.download_ns;
-    }
-}
-
-/* For a reproducer, which has the probe alone in its job. */
-static void record_failed_probe(const Trial *trial, int part)
-{
-    Result *result = trial->results[part];
-    if (!status_is_failure(result->status) || result->fingerprint)
-        return;
-    g_autoptr(Job) job = loaded_case_job(trial->loaded, &(JobRequest){&trial->config, &part, 1},
-                                         trial->target->device, NULL);
-    result->fingerprint = job ? loaded_case_job_fingerprint(trial->loaded, job) : NULL;
-}
-
-void attempt_record(Attempt *attempt)
-{
-    Trial *trial = attempt->trial;
-    for (int i = 0; i < attempt->part_count; i++) {
-        record_part(attempt, attempt->parts[i], &attempt->findings[i]);
-        trial->results[attempt->parts[i]]->work_group = trial->config.work_group;
-        if (trial->loaded->spec->workload->untimed)
-            record_failed_probe(trial, attempt->parts[i]);
-    }
-    if (attempt->job && !trial->loaded->spec->workload->untimed)
-        record_work(attempt, trial_result(trial));
 }

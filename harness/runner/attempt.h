@@ -19,19 +19,27 @@ typedef struct {
     GError *error;     /* A failure of the job as a whole. */
     Times times;
     Round *round; /* Its samples so far, or NULL. */
+
+    uint8_t staged;  /* The poison that the mailbox's outputs hold, or 0. */
+    bool repeatable; /* See job/digest.h. */
+    /* The digests of a first and of a last launch that passed on these buffers, or 0. */
+    uint64_t passed[2];
+    bool kept; /* It has ended, and the worker still holds its buffers. */
 } Attempt;
 
-/* Builds and loads the job, for all the trial's parts unless `parts` names some. */
-Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_count,
-                       double timeout_s);
+/* Builds and loads the job, for all the trial's parts unless `parts` names some. `previous` is NULL
+ * or the worker's latest attempt, whose buffers this one may inherit. */
+Attempt *attempt_begin(Trial *trial, Worker *worker, const Attempt *previous, const int *parts,
+                       int part_count, double timeout_s);
 void attempt_free(Attempt *attempt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
 
 /* Judges a launch on freshly poisoned outputs. */
 void attempt_check(Attempt *attempt);
 void attempt_time(Attempt *attempt, const Block *block, int round_number);
-/* Judges what any timed launches left, then a last launch and the inputs, and releases the job. */
-void attempt_end(Attempt *attempt);
+/* Judges what any timed launches left, then a last launch and the inputs, and releases the job: all
+ * but its buffers, if the worker's next attempt is at the same case. */
+void attempt_end(Attempt *attempt, bool case_goes_on);
 
 bool attempt_passed(const Attempt *attempt);
 /* Adds what it found to the trial's results. Its error, if any, must be an outcome. */

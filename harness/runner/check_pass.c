@@ -7,6 +7,8 @@
 
 #define LEAST_SHARE_OF_A_SLOW_JOB 0.2
 enum { MOST_LANES = 8 };
+/* Fewer would not repay a lane's own build of the program and its own buffers. */
+enum { LEAST_TRIALS_IN_A_PIECE = 16 };
 
 typedef struct {
     Run *run;
@@ -22,6 +24,8 @@ typedef struct {
     Pass *pass;
     Worker *worker;
     bool alone;
+    bool case_goes_on; /* After the present trial. */
+    Attempt *latest;
 } Lane;
 
 static bool failed_with(const Attempt *attempt, ErrorCode code)
@@ -39,13 +43,14 @@ static bool is_worth_splitting(const Attempt *attempt)
     return attempt->part_count > 1 && attempt->error && !failed_with(attempt, ERROR_UNSUPPORTED);
 }
 
-static Attempt *attempt_parts(const Lane *lane, Trial *trial, const int *parts, int count)
+static Attempt *attempt_parts(const Lane *lane, const Attempt *previous, Trial *trial,
+                              const int *parts, int count)
 {
-    Attempt *attempt =
-        attempt_begin(trial, lane->worker, parts, count, lane->pass->run->options.timeout_s);
+    Attempt *attempt = attempt_begin(trial, lane->worker, previous, parts, count,
+                                     lane->pass->run->options.timeout_s);
     if (!will_be_timed(lane->pass, trial))
         attempt_check(attempt);
-    attempt_end(attempt);
+    attempt_end(attempt, lane->case_goes_on);
     return attempt;
 }
 
@@ -63,7 +68,7 @@ static void settle(const Lane *lane, Attempt *attempt)
     int64_t start = clock_now_ns();
     for (int i = 0; i < 2; i++) {
         g_autoptr(Attempt) piece =
-            attempt_parts(lane, attempt->trial, attempt->parts + (size_t)i * half, counts[i]);
+            attempt_parts(lane, NULL, attempt->trial, attempt->parts + (size_t)i * half, counts[i]);
         explained |= piece->error != NULL;
         settle(lane, piece);
     }
@@ -84,13 +89,17 @@ static bool is_too_large_to_share(const Pass *pass, const Trial *trial)
     return trial->footprint * (size_t)pass->lanes > memory / 8;
 }
 
-static void check_trial(const Lane *lane, Trial *trial)
+static void check_trial(Lane *lane, Trial *trial)
 {
     Pass *pass = lane->pass;
     if (run_out_of_time(pass->run) || !run_should_attempt(pass->run, trial))
         return;
+    /* With nothing to build side by side, the first round does this work as fast. */
+    if (pass->lanes == 1 && will_be_timed(pass, trial))
+        return;
     if (lane->alone || !is_too_large_to_share(pass, trial)) {
-        g_autoptr(Attempt) attempt = attempt_parts(lane, trial, NULL, 0);
+        g_autoptr(Attempt) previous = lane->latest;
+        Attempt *attempt = lane->latest = attempt_parts(lane, previous, trial, NULL, 0);
         /* Our other workers may have taken the memory, or a device that allows one process. */
         if (lane->alone || pass->lanes == 1 || !failed_with(attempt, ERROR_RESOURCES)) {
             settle(lane, attempt);
@@ -110,10 +119,13 @@ static void *run_lane(void *pointer)
         const Target *target = ((Trial *)group->pdata[0])->target;
         if (!worker)
             worker = worker_new(target->driver, target->index);
+        Lane lane = {pass, worker, .alone = false};
         for (guint i = 0; i < group->len; i++) {
-            check_trial(&(Lane){pass, worker, false}, group->pdata[i]);
+            lane.case_goes_on = trials_share_case(group, i);
+            check_trial(&lane, group->pdata[i]);
             run_advance(pass->run, group->pdata[i]);
         }
+        attempt_free(lane.latest);
     }
     host_quieten();
     return NULL;
@@ -139,19 +151,38 @@ static GPtrArray *group_by_program(const GPtrArray *trials)
         }
         g_ptr_array_add(group, trial);
     }
-    g_ptr_array_sort(groups, compare_lengths);
     return groups;
+}
+
+/* Some drivers compile again for each work-group size, so a long sweep is shared among lanes. */
+static void split_long_groups(GPtrArray *groups, guint lanes, guint trial_count)
+{
+    for (guint i = groups->len; i-- > 0;) {
+        GPtrArray *group = groups->pdata[i];
+        guint pieces = MIN(group->len / LEAST_TRIALS_IN_A_PIECE,
+                           (guint)divide_up((size_t)group->len * lanes, trial_count));
+        for (; pieces > 1; pieces--) {
+            guint rest = group->len - group->len / pieces;
+            GPtrArray *piece = g_ptr_array_new();
+            for (guint j = rest; j < group->len; j++)
+                g_ptr_array_add(piece, group->pdata[j]);
+            g_ptr_array_set_size(group, (int)rest);
+            g_ptr_array_add(groups, piece);
+        }
+    }
 }
 
 static void check_target(Run *run, const Target *target, const GPtrArray *trials,
                          bool rounds_follow)
 {
     g_autoptr(GPtrArray) groups = group_by_program(trials);
+    int lanes = MIN(omp_get_num_procs(), MOST_LANES);
+    split_long_groups(groups, (guint)lanes, trials->len);
+    g_ptr_array_sort(groups, compare_lengths);
     g_autoptr(GAsyncQueue) deferred = g_async_queue_new();
-    int cores = omp_get_num_procs();
     Pass pass = {.run = run,
                  .rounds_follow = rounds_follow,
-                 .lanes = MIN(MIN(cores, MOST_LANES), (int)groups->len),
+                 .lanes = MIN(lanes, (int)groups->len),
                  .groups = groups,
                  .deferred = deferred};
     GThread *threads[MOST_LANES];
@@ -162,8 +193,10 @@ static void check_target(Run *run, const Target *target, const GPtrArray *trials
         g_thread_join(threads[--started]);
 
     g_autoptr(Worker) worker = worker_new(target->driver, target->index);
+    Lane lane = {&pass, worker, .alone = true};
     for (Trial *trial; (trial = g_async_queue_try_pop(deferred));)
-        check_trial(&(Lane){&pass, worker, true}, trial);
+        check_trial(&lane, trial);
+    attempt_free(lane.latest);
 }
 
 void check_pass(Run *run, const GPtrArray *trials, bool rounds_follow)

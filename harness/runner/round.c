@@ -8,7 +8,9 @@ typedef struct {
     Run *run;
     const Timing *timing;
     int number;
+    Random random;
     Worker *workers[MAX_SIDES];
+    Attempt *latest[MAX_SIDES]; /* Of each worker. */
 } RoundState;
 
 static void time_blocks(const RoundState *round, Attempt *const *attempts, int first)
@@ -29,17 +31,19 @@ static void time_blocks(const RoundState *round, Attempt *const *attempts, int f
     } while (timed && clock_since_ns(start) < timing->alternation_ns);
 }
 
-/* `first` is the side that leads, at each stage. */
-static void run_trial(const RoundState *round, Trial *trial, int first)
+static void run_trial(RoundState *round, Trial *trial, bool case_goes_on)
 {
     Run *run = round->run;
+    /* The side that leads, at each stage. */
+    int first = (int)random_below(&round->random, MAX_SIDES);
     Trial *const trials[MAX_SIDES] = {trial, trial->partner};
     Attempt *attempts[MAX_SIDES] = {0};
     for (int turn = 0; turn < MAX_SIDES; turn++) {
         int side = turn ^ first;
         if (trials[side] && run_should_attempt(run, trials[side])) {
-            attempts[side] =
-                attempt_begin(trials[side], round->workers[side], NULL, 0, run->options.timeout_s);
+            g_autoptr(Attempt) previous = round->latest[side];
+            attempts[side] = round->latest[side] = attempt_begin(
+                trials[side], round->workers[side], previous, NULL, 0, run->options.timeout_s);
             attempt_check(attempts[side]);
         }
     }
@@ -48,10 +52,34 @@ static void run_trial(const RoundState *round, Trial *trial, int first)
     time_blocks(round, attempts, first);
 
     for (int turn = 0; turn < MAX_SIDES; turn++) {
-        g_autoptr(Attempt) attempt = attempts[turn ^ first];
+        Attempt *attempt = attempts[turn ^ first];
         if (attempt) {
-            attempt_end(attempt);
+            attempt_end(attempt, case_goes_on);
             run_record(run, attempt);
+        }
+    }
+}
+
+static void *take_any(RoundState *round, GPtrArray *array)
+{
+    bool over = array->len == 0 || run_stopped(round->run) || run_out_of_time(round->run);
+    return over ? NULL
+                : g_ptr_array_steal_index_fast(array, random_below(&round->random, array->len));
+}
+
+/* A case's trials stay together, so that they can share its buffers. */
+static void run_shuffled(RoundState *round, const GPtrArray *trials)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < trials->len; i++) {
+        if (i == 0 || !trials_share_case(trials, i - 1))
+            g_ptr_array_add(cases, g_ptr_array_new());
+        g_ptr_array_add(cases->pdata[cases->len - 1], trials->pdata[i]);
+    }
+    for (GPtrArray *waiting; (waiting = take_any(round, cases)); g_ptr_array_unref(waiting)) {
+        for (Trial *trial; (trial = take_any(round, waiting));) {
+            run_trial(round, trial, waiting->len > 0);
+            run_advance(round->run, trial);
         }
     }
 }
@@ -66,14 +94,10 @@ void round_run(Run *run, const GPtrArray *trials, const Timing *timing)
         cJSON_AddItemToArray(target->report->host.yardstick_ns, cJSON_CreateNumber(yardstick_ns));
     }
 
-    Random random = random_stream(run->options.seed, (uint64_t)round.number);
-    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    g_ptr_array_extend(waiting, (GPtrArray *)trials, NULL, NULL);
-    while (waiting->len > 0 && !run_stopped(run) && !run_out_of_time(run)) {
-        Trial *trial = g_ptr_array_steal_index_fast(waiting, random_below(&random, waiting->len));
-        run_trial(&round, trial, (int)random_below(&random, MAX_SIDES));
-        run_advance(run, trial);
-    }
-    for (int side = 0; side < MAX_SIDES; side++)
+    round.random = random_stream(run->options.seed, (uint64_t)round.number);
+    run_shuffled(&round, trials);
+    for (int side = 0; side < MAX_SIDES; side++) {
+        attempt_free(round.latest[side]);
         worker_free(round.workers[side]);
+    }
 }

@@ -111,7 +111,7 @@ void schedule_run(Run *run, const GPtrArray *trials, const Schedule *schedule)
     g_autoptr(GPtrArray) batch = g_ptr_array_new();
     for (guint i = 0; i < trials->len && !run_stopped(run); i++) {
         Trial *next = trials->pdata[i];
-        bool new_case = i > 0 && next->loaded != ((Trial *)trials->pdata[i - 1])->loaded;
+        bool new_case = i > 0 && !trials_share_case(trials, i - 1);
         if (new_case && memory_is_short()) {
             run_batch(run, batch, schedule);
             g_ptr_array_set_size(batch, 0);

@@ -186,6 +186,7 @@ static GVariant *exchange(Worker *worker, MessageKind kind, GVariant *request, G
         [REQUEST_BUILD] = "building the program",  [REQUEST_LOAD] = "creating buffers and queues",
         [REQUEST_CHECK] = "running the job",       [REQUEST_TIME] = "timing the job",
         [REQUEST_READ] = "reading the outputs",    [REQUEST_UNLOAD] = "releasing the job",
+        [REQUEST_REPEAT] = "running the job",      [REQUEST_DIGEST] = "mapping the outputs",
     };
     /* If the process has gone, waiting for its reply will say how. */
     message_send(worker->socket, kind, request);

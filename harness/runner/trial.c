@@ -79,6 +79,12 @@ bool trial_is_timed(const Trial *trial)
     return !trial->loaded->spec->workload->untimed && trial_result(trial)->status == STATUS_PASS;
 }
 
+bool trials_share_case(const GPtrArray *trials, guint index)
+{
+    return index + 1 < trials->len &&
+           ((Trial *)trials->pdata[index])->loaded == ((Trial *)trials->pdata[index + 1])->loaded;
+}
+
 void trial_record(Trial *trial, int part, const GError *error)
 {
     Result *result = trial->results[part];

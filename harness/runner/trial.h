@@ -35,6 +35,8 @@ Result *trial_result(const Trial *trial);
 const GPtrArray *trial_expectations(const Trial *trial);
 /* Whether its launches should be timed: it is not a probe, and has not failed. */
 bool trial_is_timed(const Trial *trial);
+/* Whether the trial at `index` is followed by one of the same case. */
+bool trials_share_case(const GPtrArray *trials, guint index);
 
 /* Counts one attempt at a part: a pass for a NULL error. A result keeps its gravest outcome. */
 void trial_record(Trial *trial, int part, const GError *error);

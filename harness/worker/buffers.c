@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "job/digest.h"
 #include "job/mailbox.h"
 
 /* Lets a driver use host memory in place. */
@@ -124,19 +125,35 @@ static bool transfer_by_copy(const Transfer *t, GError **error)
                   "clEnqueueReadBuffer", &event, error);
 }
 
+static void *map(const Transfer *t, GError **error)
+{
+    cl_event event = NULL;
+    cl_int code = CL_SUCCESS;
+    void *mapped = clEnqueueMapBuffer(t->queue, t->memory, CL_TRUE,
+                                      t->direction == TO_DEVICE ? CL_MAP_WRITE : CL_MAP_READ,
+                                      t->offset, t->size, 0, NULL, &event, &code);
+    if (!finish(t, code, "clEnqueueMapBuffer", &event, error))
+        return NULL;
+    if (!mapped)
+        fail(error, ERROR_DRIVER, "clEnqueueMapBuffer succeeded, but returned NULL");
+    return mapped;
+}
+
+static bool unmap(const Transfer *t, void *mapped, GError **error)
+{
+    cl_event event = NULL;
+    return finish(t, clEnqueueUnmapMemObject(t->queue, t->memory, mapped, 0, NULL, &event),
+                  "clEnqueueUnmapMemObject", &event, error);
+}
+
 static bool transfer_by_map(const Transfer *t, GError **error)
 {
     bool upload = t->direction == TO_DEVICE;
-    cl_event event = NULL;
-    cl_int code = CL_SUCCESS;
-    void *mapped =
-        clEnqueueMapBuffer(t->queue, t->memory, CL_TRUE, upload ? CL_MAP_WRITE : CL_MAP_READ,
-                           t->offset, t->size, 0, NULL, &event, &code);
-    if (!finish(t, code, "clEnqueueMapBuffer", &event, error))
+    void *mapped = map(t, error);
+    if (!mapped)
         return false;
     memcpy(upload ? mapped : t->host, upload ? t->host : mapped, t->size);
-    return finish(t, clEnqueueUnmapMemObject(t->queue, t->memory, mapped, 0, NULL, &event),
-                  "clEnqueueUnmapMemObject", &event, error);
+    return unmap(t, mapped, error);
 }
 
 static bool transfer_image(const Transfer *t, const ImageShape *shape, GError **error)
@@ -161,15 +178,11 @@ bool buffers_transfer(cl_command_queue queue, const Job *job, const DeviceBuffer
     bool ok = true;
     for (int i = 0; ok && i < (int)job->buffers->len; i++) {
         const JobBuffer *buffer = job_buffer(job, i);
-        /* Of scratch memory, only the guard is judged. */
-        size_t offset =
-            direction == FROM_DEVICE && buffer->role == BUFFER_SCRATCH ? buffer->size : 0;
-        Transfer transfer = {queue,
-                             direction,
-                             buffers[i].memory,
-                             buffers[i].mailbox + offset,
-                             offset,
-                             buffer->size + buffer->guard - offset};
+        Extent extent = direction == FROM_DEVICE ? buffer_judged_extent(buffer, true)
+                                                 : (Extent){0, buffer->size + buffer->guard};
+        Transfer transfer = {
+            queue,         direction,  buffers[i].memory, buffers[i].mailbox + extent.offset,
+            extent.offset, extent.size};
         if ((buffer->role == BUFFER_INPUT) != inputs || transfer.size == 0)
             continue;
         if (buffer->storage == STORAGE_IMAGE)
@@ -180,4 +193,40 @@ bool buffers_transfer(cl_command_queue queue, const Job *job, const DeviceBuffer
             ok = transfer_by_map(&transfer, error);
     }
     return ok;
+}
+
+bool buffers_poison(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
+                    uint8_t poison, GError **error)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < (int)job->buffers->len; i++) {
+        const JobBuffer *buffer = job_buffer(job, i);
+        cl_event event = NULL;
+        if (buffer->storage == STORAGE_BUFFER && buffer->role != BUFFER_INPUT)
+            ok = finish(&(Transfer){.queue = queue},
+                        clEnqueueFillBuffer(queue, buffers[i].memory, &poison, 1, 0,
+                                            buffer->size + buffer->guard, 0, NULL, &event),
+                        "clEnqueueFillBuffer", &event, error);
+    }
+    return ok;
+}
+
+bool buffers_digest(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
+                    bool with_inputs, uint64_t *digest, GError **error)
+{
+    *digest = 0;
+    for (int i = 0; i < (int)job->buffers->len; i++) {
+        Extent extent = buffer_judged_extent(job_buffer(job, i), with_inputs);
+        if (extent.size == 0)
+            continue;
+        Transfer transfer = {queue, FROM_DEVICE,   buffers[i].memory,
+                             NULL,  extent.offset, extent.size};
+        void *mapped = map(&transfer, error);
+        if (!mapped)
+            return false;
+        *digest = digest_add(*digest, mapped, extent.size);
+        if (!unmap(&transfer, mapped, error))
+            return false;
+    }
+    return true;
 }

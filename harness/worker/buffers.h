@@ -19,3 +19,11 @@ typedef enum { TO_DEVICE, FROM_DEVICE } Direction;
 /* Moves the inputs, or else all the other buffers, with their guards, and waits. */
 bool buffers_transfer(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
                       Direction direction, bool inputs, GError **error);
+
+/* For a repeatable job, and without the mailbox: see job/digest.h. Each waits. */
+
+/* Fills all but the inputs, with their guards. */
+bool buffers_poison(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
+                    uint8_t poison, GError **error);
+bool buffers_digest(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
+                    bool with_inputs, uint64_t *digest, GError **error);

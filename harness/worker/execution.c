@@ -117,6 +117,14 @@ static bool transfer(const Execution *execution, Direction direction, bool input
     return ok;
 }
 
+void execution_inherit(Execution *execution, Execution *earlier)
+{
+    DeviceBuffer *empty = execution->buffers;
+    execution->buffers = earlier->buffers;
+    earlier->buffers = empty;
+    execution->inherited = true;
+}
+
 bool execution_load(Execution *execution, uint8_t *mailbox, GError **error)
 {
     const Job *job = execution->job;
@@ -131,8 +139,9 @@ bool execution_load(Execution *execution, uint8_t *mailbox, GError **error)
             return false;
     if (job->submission != SUBMISSION_SINGLE)
         execution->feeders = feeders_new(execution);
-    return buffers_create(execution->session, job, mailbox, execution->buffers, error) &&
-           transfer(execution, TO_DEVICE, true, &execution->input_upload_ns, error);
+    return execution->inherited ||
+           (buffers_create(execution->session, job, mailbox, execution->buffers, error) &&
+            transfer(execution, TO_DEVICE, true, &execution->input_upload_ns, error));
 }
 
 static bool submit_alone(Execution *execution, Phase phase, GError **error)
@@ -213,13 +222,20 @@ bool execution_check(Execution *execution, bool with_inputs, double *upload_ns, 
     *download_ns = 0;
     return transfer(execution, TO_DEVICE, false, upload_ns, error) &&
            run_phase(execution, PHASE_SETUP, NULL, error) && launch(execution, NULL, error) &&
-           transfer(execution, FROM_DEVICE, false, download_ns, error) &&
+           execution_read(execution, with_inputs, download_ns, error);
+}
+
+bool execution_read(Execution *execution, bool with_inputs, double *download_ns, GError **error)
+{
+    return transfer(execution, FROM_DEVICE, false, download_ns, error) &&
            (!with_inputs || transfer(execution, FROM_DEVICE, true, NULL, error));
 }
 
-bool execution_read(Execution *execution, GError **error)
+bool execution_repeat(Execution *execution, uint8_t poison, GError **error)
 {
-    return transfer(execution, FROM_DEVICE, false, NULL, error);
+    return buffers_poison(execution->queues[0], execution->job, execution->buffers, poison,
+                          error) &&
+           run_phase(execution, PHASE_SETUP, NULL, error) && launch(execution, NULL, error);
 }
 
 bool execution_time(Execution *execution, const Block *block, GArray *host_ns, GArray *device_ns,

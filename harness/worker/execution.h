@@ -15,6 +15,7 @@ typedef struct {
     cl_kernel *kernels;         /* For each step that is a launch. */
     GHashTable *samplers;       /* For each StepArg that is one. */
     DeviceBuffer *buffers;
+    bool inherited; /* The buffers are an earlier job's, with its inputs in them. */
     int queue_count;
     cl_command_queue queues[MAX_QUEUES];
     cl_event *events; /* For each step, while its phase runs. */
@@ -30,15 +31,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 bool execution_limits(const Execution *execution, int step, size_t *work_group,
                       cl_ulong *local_memory, GError **error);
 
-/* Creates buffers and queues, and uploads the inputs from the mailbox. */
+/* Takes the buffers of a job that has the same ones. */
+void execution_inherit(Execution *execution, Execution *earlier);
+/* Creates queues and, unless they are inherited, buffers, with the inputs from the mailbox. */
 bool execution_load(Execution *execution, uint8_t *mailbox, GError **error);
 
 /* Uploads the other buffers from the mailbox, runs every phase, and brings them back to it. */
 bool execution_check(Execution *execution, bool with_inputs, double *upload_ns, double *download_ns,
                      GError **error);
 
-/* Only brings them back. */
-bool execution_read(Execution *execution, GError **error);
+/* Only brings them back. `download_ns` may be NULL. */
+bool execution_read(Execution *execution, bool with_inputs, double *download_ns, GError **error);
+
+/* Fills them with poison on the device, and runs every phase. The job must be repeatable. */
+bool execution_repeat(Execution *execution, uint8_t poison, GError **error);
 
 /* Appends each timed launch's time (double) by both clocks. */
 bool execution_time(Execution *execution, const Block *block, GArray *host_ns, GArray *device_ns,

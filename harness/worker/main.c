@@ -19,6 +19,7 @@ typedef struct {
     Mailbox mailbox;
     Session session;
     Execution *execution;
+    Execution *kept; /* An earlier one, whose buffers the next may inherit. */
 } State;
 
 /* Each returns the reply's body, or NULL for an empty one or a failure. */
@@ -52,9 +53,10 @@ static GVariant *serve_open(State *state, GVariant *request, GError **error)
     return NULL;
 }
 
-static GVariant *serve_unload(State *state, GVariant *request G_GNUC_UNUSED,
-                              GError **error G_GNUC_UNUSED)
+static GVariant *serve_unload(State *state, GVariant *request, GError **error G_GNUC_UNUSED)
 {
+    if (g_variant_get_boolean(request))
+        state->kept = g_steal_pointer(&state->execution);
     execution_free(g_steal_pointer(&state->execution));
     return NULL;
 }
@@ -77,8 +79,11 @@ static GVariant *serve_build(State *state, GVariant *request, GError **error)
     return g_variant_new("(d@a(tt))", execution->build_ns, g_variant_builder_end(&limits));
 }
 
-static GVariant *serve_load(State *state, GVariant *request G_GNUC_UNUSED, GError **error)
+static GVariant *serve_load(State *state, GVariant *request, GError **error)
 {
+    if (g_variant_get_boolean(request))
+        execution_inherit(state->execution, state->kept);
+    execution_free(g_steal_pointer(&state->kept));
     if (mailbox_reserve(&state->mailbox, mailbox_size(state->execution->job), error))
         execution_load(state->execution, state->mailbox.data, error);
     return NULL;
@@ -113,9 +118,24 @@ static GVariant *serve_time(State *state, GVariant *request, GError **error)
     return g_variant_new("(@ad@ad)", doubles_to_variant(host_ns), doubles_to_variant(device_ns));
 }
 
-static GVariant *serve_read(State *state, GVariant *request G_GNUC_UNUSED, GError **error)
+static GVariant *serve_repeat(State *state, GVariant *request, GError **error)
 {
-    execution_read(state->execution, error);
+    execution_repeat(state->execution, g_variant_get_byte(request), error);
+    return NULL;
+}
+
+static GVariant *serve_digest(State *state, GVariant *request, GError **error)
+{
+    const Execution *execution = state->execution;
+    uint64_t digest = 0;
+    bool ok = buffers_digest(execution->queues[0], execution->job, execution->buffers,
+                             g_variant_get_boolean(request), &digest, error);
+    return ok ? g_variant_new_uint64(digest) : NULL;
+}
+
+static GVariant *serve_read(State *state, GVariant *request, GError **error)
+{
+    execution_read(state->execution, g_variant_get_boolean(request), NULL, error);
     return NULL;
 }
 
@@ -124,6 +144,7 @@ static Handler *const handlers[] = {
     [REQUEST_BUILD] = serve_build,     [REQUEST_LOAD] = serve_load,
     [REQUEST_CHECK] = serve_check,     [REQUEST_TIME] = serve_time,
     [REQUEST_READ] = serve_read,       [REQUEST_UNLOAD] = serve_unload,
+    [REQUEST_REPEAT] = serve_repeat,   [REQUEST_DIGEST] = serve_digest,
 };
 
 static void serve(State *state, MessageKind kind, GVariant *request)
