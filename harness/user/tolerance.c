@@ -11,6 +11,7 @@
 /* In machine epsilons. Fusing the multiplications and additions of a sum of n terms moves it by
  * about sqrt(n) / 2 of them at the most, so this covers some 50,000 terms. */
 enum { DEFAULT_EPSILONS = 128 };
+enum { LEAST_THREADED_ELEMENTS = 1 << 20 };
 
 static const Field tolerance_fields[] = {
     {FIELD(Tolerance, ulp, NUMBER), .max = 1e15},
@@ -72,22 +73,59 @@ static double typical_magnitude(DataType type, const void *values, size_t count)
     return distinct > 0 ? sample[(distinct - 1) / 2] : 0;
 }
 
-static long double least_normal(ElementType type)
+static double slack(const Tolerance *tolerance, double magnitude, double typical)
 {
-    return type == ELEMENT_F32 ? FLT_MIN : DBL_MIN;
+    double widest = MAX(tolerance->absolute, tolerance->relative * magnitude);
+    return MAX(widest, tolerance->scaled * magnitude + tolerance->scaled * typical);
 }
 
-static long double slack(const Tolerance *tolerance, ElementType type, long double magnitude,
-                         double typical)
+static void bound_floats(const Tolerance *tolerance, DataType type, const void *right,
+                         double typical, Expectation *expectation)
 {
-    long double widest = MAX(tolerance->absolute, tolerance->relative * magnitude);
-    widest = MAX(widest, tolerance->scaled * (magnitude + typical));
-    if (tolerance->ulp > 0) {
-        int exponent = ilogbl(MAX(magnitude, least_normal(type)));
-        long double ulp = ldexpl(type == ELEMENT_F32 ? FLT_EPSILON : DBL_EPSILON, exponent);
-        widest = MAX(widest, tolerance->ulp * ulp);
+    bool single = type.element == ELEMENT_F32;
+    double least_normal = single ? FLT_MIN : DBL_MIN;
+    double most = single ? FLT_MAX : DBL_MAX;
+    double epsilons = tolerance->ulp * (single ? FLT_EPSILON : DBL_EPSILON);
+#pragma omp parallel for if (expectation->count > LEAST_THREADED_ELEMENTS)
+    for (size_t i = 0; i < expectation->count; i++) {
+        double low = -most;
+        double high = NAN;
+        if (right && !is_padding(type, i))
+            low = high = single ? ((const float *)right)[i] : ((const double *)right)[i];
+        if (isfinite(high)) {
+            double magnitude = fabs(high);
+            double room = slack(tolerance, magnitude, typical);
+            if (epsilons > 0)
+                room = fmax(room, ldexp(epsilons, ilogb(MAX(magnitude, least_normal))));
+            /* A device may flush a denormal float to zero. */
+            if (single && magnitude < FLT_MIN)
+                room = MAX(room, magnitude);
+            low = MAX(low - room, -most);
+            high = MIN(high + room, most);
+        }
+        if (single) {
+            ((float *)expectation->low)[i] = (float)low;
+            ((float *)expectation->high)[i] = (float)high;
+        } else {
+            ((double *)expectation->low)[i] = low;
+            ((double *)expectation->high)[i] = high;
+        }
     }
-    return element_is_float(type) ? widest : floorl(widest);
+}
+
+static void bound_integers(const Tolerance *tolerance, DataType type, const void *right,
+                           double typical, Expectation *expectation)
+{
+    long double least = element_least(type.element);
+    long double most = element_most(type.element);
+#pragma omp parallel for if (expectation->count > LEAST_THREADED_ELEMENTS)
+    for (size_t i = 0; i < expectation->count; i++) {
+        bool known = right && !is_padding(type, i);
+        long double value = known ? element_value(type.element, right, i) : 0;
+        double room = known ? floor(slack(tolerance, fabs((double)value), typical)) : INFINITY;
+        element_set(type.element, expectation->low, i, MAX(value - room, least));
+        element_set(type.element, expectation->high, i, MIN(value + room, most));
+    }
 }
 
 Expectation *tolerance_expect(const Tolerance *tolerance, const char *name, DataType type,
@@ -106,25 +144,6 @@ Expectation *tolerance_expect(const Tolerance *tolerance, const char *name, Data
     }
 
     double typical = right && tolerance->scaled > 0 ? typical_magnitude(type, right, count) : 0;
-    long double least = element_least(element);
-    long double most = element_most(element);
-#pragma omp parallel for if (count > 1 << 20)
-    for (size_t i = 0; i < count; i++) {
-        long double low = least;
-        long double high = is_float ? NAN : most;
-        if (right && !is_padding(type, i)) {
-            long double value = low = high = element_value(element, right, i);
-            if (isfinite(value)) {
-                long double room = slack(tolerance, element, fabsl(value), typical);
-                /* A device may flush a denormal float to zero. */
-                if (element == ELEMENT_F32 && fabsl(value) < FLT_MIN)
-                    room = MAX(room, fabsl(value));
-                low = MAX(value - room, least);
-                high = MIN(value + room, most);
-            }
-        }
-        element_set(element, expectation->low, i, low);
-        element_set(element, expectation->high, i, high);
-    }
+    (is_float ? bound_floats : bound_integers)(tolerance, type, right, typical, expectation);
     return expectation;
 }
