@@ -66,6 +66,25 @@ def test_wrong_output_is_caught(clvet, fault, words):
     assert words in result["message"]
 
 
+@pytest.mark.parametrize(
+    "fault, words",
+    [
+        ({"kind": "skip"}, "(never written)"),
+        ({"kind": "corrupt", "arg": 1, "offset": 16 * 70}, "1 of 8192 elements wrong"),
+        ({"kind": "corrupt", "arg": 1, "offset": -1, "bytes": 1}, "overrun of"),
+        ({"kind": "corrupt", "arg": 0, "offset": -1, "bytes": 1}, "overrun of"),
+    ],
+    ids=["skip", "element", "overrun", "input"],
+)
+def test_inherited_buffers_neither_hide_a_fault_nor_pass_it_on(clvet, fault, words):
+    """Without rounds the order is the suite's, so 16 inherits right answers from 8."""
+    fault = fault | {"local": 16, "once": str(clvet.directory / "struck")}
+    outcome = clvet.run(suite(clvet, work_groups=[8, 16, 32], rounds=0), fault=fault)
+    assert [r["status"] for r in outcome.results.values()] == ["pass", "wrong", "pass"]
+    assert words in next(iter(outcome.failures.values()))["message"]
+    assert all(r["check"]["elements"] == 8192 for r in outcome.results.values())
+
+
 def test_a_wrong_element_is_described(clvet):
     fault = {"kind": "corrupt", "arg": 1, "offset": 16 * 70 + 4}
     message = clvet.run(suite(clvet), fault=fault).results[PLAIN]["message"]
@@ -76,8 +95,8 @@ def test_one_bad_round_fails_the_result(clvet):
     fault = {"kind": "corrupt", "arg": 1, "once": str(clvet.directory / "struck")}
     outcome = clvet.run(suite(clvet, rounds=2), fault=fault)
     check = outcome.results[PLAIN]["check"]
-    assert (outcome.code, check["failures"], check["attempts"]) == (1, 1, 3)
-    assert "1 of 3 attempts" in outcome.out
+    assert (outcome.code, check["failures"], check["attempts"]) == (1, 1, 2)
+    assert "1 of 2 attempts" in outcome.out
 
 
 def test_an_overrun_in_a_timed_launch_is_caught(clvet):
@@ -114,7 +133,8 @@ def test_a_false_clock_is_noticed(clvet, scale, clock):
 def test_repeated_hangs_end_the_devices_run(clvet):
     file = suite(clvet, work_groups=[1, 2, 4, 8, 16])
     outcome = clvet.run(file, "--timeout", 0.5, fault={"kind": "hang"})
-    assert [r["status"] for r in outcome.results.values()] == ["timeout"] * 3 + ["error"] * 2
+    statuses = sorted(r["status"] for r in outcome.results.values())
+    assert statuses == ["error"] * 2 + ["timeout"] * 3
     assert "given up after it hung 3 times" in outcome.out
     assert outcome.report["devices"][0]["given_up"]
 
@@ -163,7 +183,7 @@ def test_a_killed_run_leaves_a_valid_report_and_no_worker(clvet, number):
     fault = {"kind": "hang", "local": 16, "once": str(hung)}
     process = clvet.start(
         "run",
-        suite(clvet, work_groups=[8, 16]),
+        suite(clvet, work_groups=[8, 16], rounds=0),
         "--output=report.json",
         fault=fault,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

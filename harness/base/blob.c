@@ -1,14 +1,23 @@
 #include "base/blob.h"
 
 #include <string.h>
+#include <sys/mman.h>
 #include <xxhash.h>
 
-enum { PAGE_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, LEAST_HUGE_BYTES = 4 << 20 };
+
+void *bulk_alloc(size_t size)
+{
+    char *data = g_malloc0(size);
+    if (size >= LEAST_HUGE_BYTES)
+        madvise(data - (uintptr_t)data % PAGE_BYTES, size, MADV_HUGEPAGE);
+    return data;
+}
 
 Blob *blob_new(size_t size)
 {
     /* The data follows the header in one block, which calloc() can leave as untouched pages. */
-    Blob *blob = g_malloc0(sizeof(Blob) + PAGE_BYTES + size);
+    Blob *blob = bulk_alloc(sizeof(Blob) + PAGE_BYTES + size);
     char *end_of_header = (char *)(blob + 1);
     blob->data = end_of_header + PAGE_BYTES - (uintptr_t)end_of_header % PAGE_BYTES;
     blob->size = size;

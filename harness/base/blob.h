@@ -13,6 +13,9 @@ typedef struct Blob {
     gatomicrefcount references;
 } Blob;
 
+/* g_malloc0(), on huge pages where it is large: they are several times as quick to touch first. */
+void *bulk_alloc(size_t size);
+
 /* Zeroed and page-aligned. Like g_malloc(), ends the program when memory runs out. */
 Blob *blob_new(size_t size);
 Blob *blob_copy(const void *data, size_t size);

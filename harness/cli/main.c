@@ -1,5 +1,6 @@
 /* clvet: picks the command, and turns its outcome into the exit code. */
 #include <locale.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -90,6 +91,10 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     /* A write that fails is then an error that we report, after cleaning up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+
+    /* Otherwise the heap keeps freed images and files of up to 32 MiB. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
 
     g_autoptr(GError) error = NULL;
     ExitCode code = dispatch(argv + 1, &error);

@@ -3,12 +3,13 @@
 #include <math.h>
 #include <stb_image_write.h>
 
+#include "base/blob.h"
 #include "base/file.h"
 
 Image *image_new(int width, int height)
 {
     Image *image = g_new(Image, 1);
-    *image = (Image){width, height, g_new0(float, 4 * (size_t)width * height)};
+    *image = (Image){width, height, bulk_alloc(4 * sizeof(float) * width * height)};
     return image;
 }
 

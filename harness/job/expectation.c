@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+#include "base/blob.h"
+
 const char *const element_type_names[] = {"uchar", "char", "ushort", "short",  "uint", "int",
                                           "ulong", "long", "float",  "double", NULL};
 
@@ -12,9 +14,9 @@ Expectation *expectation_new(const char *name, ExpectationKind kind, ElementType
     expectation->kind = kind;
     expectation->type = type;
     expectation->count = count;
-    expectation->low = g_malloc0_n(count, element_size(type));
+    expectation->low = bulk_alloc(expectation_bytes(expectation));
     if (kind != EXPECT_EXACT)
-        expectation->high = g_malloc0_n(count, element_size(type));
+        expectation->high = bulk_alloc(expectation_bytes(expectation));
     return expectation;
 }
 

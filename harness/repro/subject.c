@@ -222,7 +222,8 @@ static bool fails_here(Subject *subject, const int *parts, int count)
     static const Block warm_launches = {.least_launches = 20};
     Trial *trial = subject->trial;
     g_autoptr(Attempt) attempt =
-        attempt_begin(trial, subject->worker, NULL, parts, count, subject->run->options.timeout_s);
+        attempt_begin(trial, subject->worker, parts, count, subject->run->options.timeout_s);
+    attempt_load(attempt, NULL);
     attempt_check(attempt);
     if (!trial->loaded->spec->workload->untimed)
         attempt_time(attempt, &warm_launches, 0);

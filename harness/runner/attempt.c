@@ -29,20 +29,38 @@ static GVariant *build(Attempt *attempt)
     return limits;
 }
 
-static bool build_to_fit(Attempt *attempt)
+static void build_to_fit(Attempt *attempt)
 {
     Config *config = &attempt->trial->config;
     if (config->work_group.at_limit && config->work_group.dimensions == 0) {
         g_autoptr(GVariant) limits = build(attempt);
         if (!limits)
-            return false;
+            return;
         const GArray *variants = attempt->trial->loaded->spec->outline.variants;
         config->work_group =
             job_largest_work_group(attempt->job, g_variant_get_data(limits),
                                    variant_find(variants, config->variant)->dimensions);
     }
     g_autoptr(GVariant) limits = build(attempt);
-    return limits && job_fits_kernels(attempt->job, g_variant_get_data(limits), &attempt->error);
+    if (limits)
+        job_fits_kernels(attempt->job, g_variant_get_data(limits), &attempt->error);
+}
+
+Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_count,
+                       double timeout_s)
+{
+    Attempt *attempt = g_new0(Attempt, 1);
+    attempt->trial = trial;
+    attempt->worker = worker;
+    attempt->parts = parts ? parts : &g_array_index(trial->parts, int, 0);
+    attempt->part_count = parts ? part_count : (int)trial->parts->len;
+    attempt->findings = g_new0(Finding, attempt->part_count);
+    for (int i = 0; i < attempt->part_count; i++)
+        attempt->findings[i].worst_ulp = -1;
+
+    worker_set_timeout(worker, timeout_s * trial->loaded->spec->timeout_share);
+    build_to_fit(attempt);
+    return attempt;
 }
 
 static bool can_inherit(const Attempt *attempt, const Attempt *previous)
@@ -53,8 +71,10 @@ static bool can_inherit(const Attempt *attempt, const Attempt *previous)
            job_same_buffers(previous->job, attempt->job);
 }
 
-static void load(Attempt *attempt, const Attempt *previous)
+void attempt_load(Attempt *attempt, const Attempt *previous)
 {
+    if (attempt->error)
+        return;
     Trial *trial = attempt->trial;
     uint8_t *mailbox = worker_mailbox(attempt->worker, mailbox_size(attempt->job), &attempt->error);
     if (!mailbox)
@@ -80,24 +100,6 @@ static void load(Attempt *attempt, const Attempt *previous)
     call(attempt, REQUEST_LOAD, g_variant_new_boolean(inherits));
 }
 
-Attempt *attempt_begin(Trial *trial, Worker *worker, const Attempt *previous, const int *parts,
-                       int part_count, double timeout_s)
-{
-    Attempt *attempt = g_new0(Attempt, 1);
-    attempt->trial = trial;
-    attempt->worker = worker;
-    attempt->parts = parts ? parts : &g_array_index(trial->parts, int, 0);
-    attempt->part_count = parts ? part_count : (int)trial->parts->len;
-    attempt->findings = g_new0(Finding, attempt->part_count);
-    for (int i = 0; i < attempt->part_count; i++)
-        attempt->findings[i].worst_ulp = -1;
-
-    worker_set_timeout(worker, timeout_s * trial->loaded->spec->timeout_share);
-    if (build_to_fit(attempt))
-        load(attempt, previous);
-    return attempt;
-}
-
 void attempt_free(Attempt *attempt)
 {
     if (!attempt)
@@ -119,6 +121,12 @@ static void save_picture(Attempt *attempt)
     picture_write_png(picture, path, &attempt->error);
 }
 
+/* Of a launch like the present one that passed on these buffers, or 0. */
+static uint64_t *passed_digest(Attempt *attempt)
+{
+    return &attempt->passed[attempt->launch.poison == LAST_POISON][attempt->launch.inputs_returned];
+}
+
 static void judge_outputs(Attempt *attempt)
 {
     const Launch *launch = &attempt->launch;
@@ -131,7 +139,7 @@ static void judge_outputs(Attempt *attempt)
     if (!attempt->error && !judge_untouched(launch, &attempt->error))
         worker_stop(attempt->worker);
     if (attempt->repeatable && attempt_passed(attempt))
-        attempt->passed[launch->inputs_returned] =
+        *passed_digest(attempt) =
             mailbox_digest(attempt->job, launch->mailbox, launch->inputs_returned);
 }
 
@@ -147,10 +155,10 @@ static void stage(Attempt *attempt)
 static void judge_device(Attempt *attempt)
 {
     bool with_inputs = attempt->launch.inputs_returned;
-    if (attempt->passed[with_inputs]) {
+    if (*passed_digest(attempt)) {
         g_autoptr(GVariant) digest = worker_call(
             attempt->worker, REQUEST_DIGEST, g_variant_new_boolean(with_inputs), &attempt->error);
-        if (!digest || g_variant_get_uint64(digest) == attempt->passed[with_inputs])
+        if (!digest || g_variant_get_uint64(digest) == *passed_digest(attempt))
             return;
         /* Or a read that fails would leave right answers in the mailbox. */
         stage(attempt);
@@ -166,7 +174,7 @@ static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
         return;
     launch->poison = poison;
     launch->inputs_returned = with_inputs;
-    if (attempt->passed[with_inputs]) {
+    if (*passed_digest(attempt)) {
         if (call(attempt, REQUEST_REPEAT, g_variant_new_byte(poison)))
             judge_device(attempt);
         return;
@@ -182,7 +190,8 @@ static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
 
 void attempt_check(Attempt *attempt)
 {
-    judge_launch(attempt, FIRST_POISON, false);
+    /* Later launches could undo a write to an input, so a trial's very first is looked at alone. */
+    judge_launch(attempt, FIRST_POISON, attempt->trial->needs_first_look);
 }
 
 static guint append_doubles(GArray *samples, GVariant *reply, size_t child)
@@ -215,6 +224,7 @@ void attempt_time(Attempt *attempt, const Block *block, int round_number)
 void attempt_end(Attempt *attempt, bool case_goes_on)
 {
     bool probed = attempt->launch.poison && attempt->job->host_probe;
+    attempt->launch.inputs_returned = false;
     if (attempt->round && !attempt->error)
         judge_device(attempt);
     /* Outputs that were right already would hide a driver that stops working once it is warm. */

@@ -1,6 +1,6 @@
-/* An attempt: some of a trial's parts, run as one job in one worker. It is begun, perhaps timed,
- * and ended; after a failure the remaining calls do nothing. Only attempt_record() touches the
- * report, so attempts may run side by side. */
+/* An attempt: some of a trial's parts, run as one job in one worker. It is begun, loaded, perhaps
+ * timed, and ended; after a failure the remaining calls do nothing. Only attempt_record() touches
+ * the report, so attempts may run side by side. */
 #pragma once
 
 #include "job/judge.h"
@@ -20,17 +20,17 @@ typedef struct {
     Times times;
     Round *round; /* Its samples so far, or NULL. */
 
-    uint8_t staged;  /* The poison that the mailbox's outputs hold, or 0. */
-    bool repeatable; /* See job/digest.h. */
-    /* The digests of a first and of a last launch that passed on these buffers, or 0. */
-    uint64_t passed[2];
-    bool kept; /* It has ended, and the worker still holds its buffers. */
+    uint8_t staged;        /* The poison that the mailbox's outputs hold, or 0. */
+    bool repeatable;       /* See job/digest.h. */
+    uint64_t passed[2][2]; /* Digests, by poison and by whether they cover the inputs. */
+    bool kept;             /* It has ended, and the worker still holds its buffers. */
 } Attempt;
 
-/* Builds and loads the job, for all the trial's parts unless `parts` names some. `previous` is NULL
- * or the worker's latest attempt, whose buffers this one may inherit. */
-Attempt *attempt_begin(Trial *trial, Worker *worker, const Attempt *previous, const int *parts,
-                       int part_count, double timeout_s);
+/* Builds the job, for all the trial's parts unless `parts` names some. */
+Attempt *attempt_begin(Trial *trial, Worker *worker, const int *parts, int part_count,
+                       double timeout_s);
+/* `previous` is NULL or the worker's latest attempt, whose buffers this one may inherit. */
+void attempt_load(Attempt *attempt, const Attempt *previous);
 void attempt_free(Attempt *attempt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attempt, attempt_free)
 

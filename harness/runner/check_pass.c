@@ -9,6 +9,8 @@
 enum { MOST_LANES = 8 };
 /* Fewer would not repay a lane's own build of the program and its own buffers. */
 enum { LEAST_TRIALS_IN_A_PIECE = 16 };
+/* Moving this much takes longer than compiling for one more work-group size. */
+enum { BYTES_WORTH_A_COMPILATION = 128 << 20 };
 
 typedef struct {
     Run *run;
@@ -46,8 +48,9 @@ static bool is_worth_splitting(const Attempt *attempt)
 static Attempt *attempt_parts(const Lane *lane, const Attempt *previous, Trial *trial,
                               const int *parts, int count)
 {
-    Attempt *attempt = attempt_begin(trial, lane->worker, previous, parts, count,
-                                     lane->pass->run->options.timeout_s);
+    Attempt *attempt =
+        attempt_begin(trial, lane->worker, parts, count, lane->pass->run->options.timeout_s);
+    attempt_load(attempt, previous);
     if (!will_be_timed(lane->pass, trial))
         attempt_check(attempt);
     attempt_end(attempt, lane->case_goes_on);
@@ -89,15 +92,31 @@ static bool is_too_large_to_share(const Pass *pass, const Trial *trial)
     return trial->footprint * (size_t)pass->lanes > memory / 8;
 }
 
+/* Only compiling is worth doing side by side. For the rest, the first round is as quick. */
+static void leave_to_rounds(Lane *lane, Trial *trial)
+{
+    Run *run = lane->pass->run;
+    trial->needs_first_look = true;
+    if (lane->pass->lanes == 1)
+        return;
+    attempt_free(lane->latest);
+    lane->latest = attempt_begin(trial, lane->worker, NULL, 0, run->options.timeout_s);
+    if (lane->latest->error && !failed_with(lane->latest, ERROR_RESOURCES))
+        run_record(run, lane->latest);
+}
+
 static void check_trial(Lane *lane, Trial *trial)
 {
     Pass *pass = lane->pass;
     if (run_out_of_time(pass->run) || !run_should_attempt(pass->run, trial))
         return;
-    /* With nothing to build side by side, the first round does this work as fast. */
-    if (pass->lanes == 1 && will_be_timed(pass, trial))
+    bool fits = lane->alone || !is_too_large_to_share(pass, trial);
+    if (will_be_timed(pass, trial) &&
+        (!fits || pass->lanes == 1 || trial->footprint >= BYTES_WORTH_A_COMPILATION)) {
+        leave_to_rounds(lane, trial);
         return;
-    if (lane->alone || !is_too_large_to_share(pass, trial)) {
+    }
+    if (fits) {
         g_autoptr(Attempt) previous = lane->latest;
         Attempt *attempt = lane->latest = attempt_parts(lane, previous, trial, NULL, 0);
         /* Our other workers may have taken the memory, or a device that allows one process. */
@@ -106,7 +125,9 @@ static void check_trial(Lane *lane, Trial *trial)
             return;
         }
     }
-    if (!will_be_timed(pass, trial))
+    if (will_be_timed(pass, trial))
+        trial->needs_first_look = true;
+    else
         g_async_queue_push(pass->deferred, trial);
 }
 

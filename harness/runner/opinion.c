@@ -42,7 +42,8 @@ Opinion *opinion_ask(LoadedCase *loaded, const Target *target, const Config *con
     *opinion = (Opinion){target, *config, g_ptr_array_new_with_free_func(g_free), NULL};
 
     g_autoptr(Worker) worker = worker_new(target->driver, target->index);
-    g_autoptr(Attempt) attempt = attempt_begin(&trial, worker, NULL, NULL, 0, timeout_s);
+    g_autoptr(Attempt) attempt = attempt_begin(&trial, worker, NULL, 0, timeout_s);
+    attempt_load(attempt, NULL);
     attempt_check(attempt);
     if (attempt_passed(attempt)) {
         for (guint i = 0; i < anything->len; i++)

@@ -9,7 +9,6 @@ typedef struct {
     const Timing *timing;
     int number;
     Random random;
-    Worker *workers[MAX_SIDES];
     Attempt *latest[MAX_SIDES]; /* Of each worker. */
 } RoundState;
 
@@ -41,10 +40,13 @@ static void run_trial(RoundState *round, Trial *trial, bool case_goes_on)
     for (int turn = 0; turn < MAX_SIDES; turn++) {
         int side = turn ^ first;
         if (trials[side] && run_should_attempt(run, trials[side])) {
-            g_autoptr(Attempt) previous = round->latest[side];
-            attempts[side] = round->latest[side] = attempt_begin(
-                trials[side], round->workers[side], previous, NULL, 0, run->options.timeout_s);
+            attempts[side] = attempt_begin(trials[side], run->round_workers[side], NULL, 0,
+                                           run->options.timeout_s);
+            attempt_load(attempts[side], round->latest[side]);
+            attempt_free(round->latest[side]);
+            round->latest[side] = attempts[side];
             attempt_check(attempts[side]);
+            trials[side]->needs_first_look = false;
         }
     }
 
@@ -90,7 +92,9 @@ void round_run(Run *run, const GPtrArray *trials, const Timing *timing)
     double yardstick_ns = host_yardstick_ns();
     const Target *target = ((Trial *)trials->pdata[0])->target;
     for (int side = 0; target; side++, target = target->partner) {
-        round.workers[side] = worker_new(target->driver, target->index);
+        if (!run->round_workers[side])
+            run->round_workers[side] = worker_new(NULL, NO_DEVICE);
+        worker_assign(run->round_workers[side], target->driver, target->index);
         cJSON_AddItemToArray(target->report->host.yardstick_ns, cJSON_CreateNumber(yardstick_ns));
     }
 
@@ -98,6 +102,7 @@ void round_run(Run *run, const GPtrArray *trials, const Timing *timing)
     run_shuffled(&round, trials);
     for (int side = 0; side < MAX_SIDES; side++) {
         attempt_free(round.latest[side]);
-        worker_free(round.workers[side]);
+        if (run->round_workers[side])
+            worker_stop(run->round_workers[side]);
     }
 }

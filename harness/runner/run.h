@@ -40,6 +40,7 @@ typedef struct {
     int64_t started_ns;
     int64_t deadline_ns; /* After it no trial is begun; 0 for none. */
     int rounds_begun;
+    Worker *round_workers[MAX_SIDES]; /* Each round has new processes, but the same mailboxes. */
 
     GMutex lock; /* Guards the reports, the targets and what follows. */
     Progress progress;

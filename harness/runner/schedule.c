@@ -96,6 +96,8 @@ static void run_batch(Run *run, const GPtrArray *batch, const Schedule *schedule
     if (schedule->check)
         check_pass(run, batch, schedule->cpu_rounds > 0 && schedule->gpu_rounds > 0);
     time_batch(run, batch, schedule);
+    for (int side = 0; side < MAX_SIDES; side++)
+        g_clear_pointer(&run->round_workers[side], worker_free);
     blame_disagreements(run, batch);
 }
 

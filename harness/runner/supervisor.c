@@ -40,6 +40,13 @@ Worker *worker_new(const Driver *driver, int device_index)
     return worker;
 }
 
+void worker_assign(Worker *worker, const Driver *driver, int device_index)
+{
+    worker_stop(worker);
+    worker->driver = driver;
+    worker->device_index = device_index;
+}
+
 void worker_free(Worker *worker)
 {
     if (!worker)

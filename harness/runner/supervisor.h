@@ -13,6 +13,8 @@ typedef struct Worker Worker;
 
 /* Each process opens the driver's device of this index first, unless it is NO_DEVICE. */
 Worker *worker_new(const Driver *driver, int device_index);
+/* The same for later processes; the present one is killed. */
+void worker_assign(Worker *worker, const Driver *driver, int device_index);
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
