@@ -91,9 +91,9 @@ KERNEL_OF(WORDS) peak_copy(__global const WORDS *words, __global WORDS *copies, 
         copies[item * SPAN + i] = words[item * SPAN + i];
 }
 
-/* As little as can be judged. In a chain of launches, each counts on from the last. */
-__kernel void peak_latency(__global const uint *words, __global uint *counts, uint items)
+/* As little as can be judged. */
+__kernel void peak_latency(__global const uint *words, __global uint *copies, uint items)
 {
     if (get_global_id(0) < items)
-        counts[get_global_id(0)] = words[get_global_id(0)] + 1;
+        copies[get_global_id(0)] = words[get_global_id(0)];
 }

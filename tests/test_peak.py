@@ -8,7 +8,7 @@ KERNELS = ["bandwidth", "copy", "float", "double", "integer", "latency"]
 
 
 def suite(clvet, measures, rounds=0, **params):
-    params = {"mebibytes": 1, "steps": 64, "tiles": 1, "launches": 5} | params
+    params = {"mebibytes": 1, "steps": 64, "tiles": 1} | params
     cases = [{"workload": "peak", "name": m, "params": params | {"measure": m}} for m in measures]
     return clvet.write("suite.json", {"rounds": rounds, "time_ms": 1, "cases": cases})
 
@@ -23,7 +23,7 @@ def test_throughput_counts_the_work_done(clvet):
         "float": (operations, "flops/s"),
         "double": (operations, "flops/s"),
         "integer": (operations, "ops/s"),
-        "latency": (5, "launches/s"),
+        "latency": (1, "launches/s"),
         "upload": (MEBIBYTE, "bytes/s"),
         "download": (MEBIBYTE, "bytes/s"),
     }
@@ -38,11 +38,6 @@ def test_throughput_counts_the_work_done(clvet):
 def test_dropped_group_is_caught(clvet):
     outcome = clvet.run(suite(clvet, KERNELS), "--work-groups", 1, fault={"kind": "drop-group"})
     assert [r["status"] for r in outcome.results.values()] == ["wrong"] * len(KERNELS)
-
-
-def test_a_launch_lost_from_the_chain_is_caught(clvet):
-    outcome = clvet.run(suite(clvet, ["latency"]), fault={"kind": "skip", "after": 3})
-    assert [r["status"] for r in outcome.results.values()] == ["wrong"]
 
 
 def test_a_grown_buffer_is_judged_to_its_end(clvet):

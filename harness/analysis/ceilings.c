@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Under this many times an empty launch, most of a case's time is the launch. */
+/* Under this many times the latency of a launch, a time says little about the work. */
 #define LEAST_LAUNCHES 2
 
 static bool is_peak(const CaseSummary *summary)

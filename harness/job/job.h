@@ -119,8 +119,9 @@ typedef struct {
     GArray *checks;     /* JobCheck. Never sent to the worker. */
     Submission submission;
     MemoryMode memory;
-    bool out_of_order; /* The queues are out-of-order ones, so only `after` orders steps. */
-    char *host_probe;  /* If set, the job is this function of the worker and nothing else. */
+    bool out_of_order;  /* The queues are out-of-order ones, so only `after` orders steps. */
+    bool times_waiting; /* The device times the work from its enqueueing to its start. */
+    char *host_probe;   /* If set, the job is this function of the worker and nothing else. */
 
     /* One pass of the work phase. */
     double work;  /* In the case's unit: pixels, triangles. */

@@ -122,6 +122,7 @@ typedef struct {
     Submission submission;
     MemoryMode memory;
     uint32_t out_of_order;
+    uint32_t times_waiting;
     uint32_t buffers;
     uint32_t steps;
 } JobHeader;
@@ -130,8 +131,8 @@ GVariant *job_to_variant(const Job *job)
 {
     GVariantBuilder row;
     g_variant_builder_init(&row, G_VARIANT_TYPE("aay"));
-    JobHeader header = {job->submission, job->memory, job->out_of_order, job->buffers->len,
-                        job->steps->len};
+    JobHeader header = {job->submission,    job->memory,       job->out_of_order,
+                        job->times_waiting, job->buffers->len, job->steps->len};
     put(&row, &header, sizeof header);
     put_text(&row, job->source->str);
     put_text(&row, job->options->str);
@@ -157,6 +158,7 @@ Job *job_from_variant(GVariant *variant)
     job->submission = header->submission;
     job->memory = header->memory;
     job->out_of_order = header->out_of_order;
+    job->times_waiting = header->times_waiting;
     g_string_assign(job->source, source);
     g_string_assign(job->options, options);
     job->host_probe = take(&row, NULL);

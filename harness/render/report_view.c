@@ -159,7 +159,7 @@ static void add_case_table(Document *document, const GPtrArray *summaries, const
     g_autofree char *launch = text_duration(ceilings.launch_ns);
     if (limits[LIMIT_LAUNCH] > 0)
         document_add(document, SECTION_TEXT, TONE_PLAIN,
-                     "Too small: most of the time is that of an empty launch, %s.", launch);
+                     "Too small: the time is under twice the latency of a launch, %s.", launch);
     for (guint i = 0; i < rows->len; i++)
         add_ties(document, rows->pdata[i]);
 }

@@ -157,18 +157,21 @@ static bool submit_alone(Execution *execution, Phase phase, GError **error)
     return true;
 }
 
-/* From the first start to the last end; 0 if the device gives no usable time. */
-static double device_span_ns(const GPtrArray *events)
+/* From the first start to the last end of what is timed; 0 if the device gives no usable time. */
+static double device_span_ns(const Job *job, const GPtrArray *events)
 {
+    cl_profiling_info from =
+        job->times_waiting ? CL_PROFILING_COMMAND_QUEUED : CL_PROFILING_COMMAND_START;
+    cl_profiling_info to =
+        job->times_waiting ? CL_PROFILING_COMMAND_START : CL_PROFILING_COMMAND_END;
     cl_ulong first = CL_ULONG_MAX;
     cl_ulong last = 0;
     for (guint i = 0; i < events->len; i++) {
         cl_ulong start = 0;
         cl_ulong end = 0;
-        if (clGetEventProfilingInfo(events->pdata[i], CL_PROFILING_COMMAND_START, sizeof start,
-                                    &start, NULL) != CL_SUCCESS ||
-            clGetEventProfilingInfo(events->pdata[i], CL_PROFILING_COMMAND_END, sizeof end, &end,
-                                    NULL) != CL_SUCCESS ||
+        if (clGetEventProfilingInfo(events->pdata[i], from, sizeof start, &start, NULL) !=
+                CL_SUCCESS ||
+            clGetEventProfilingInfo(events->pdata[i], to, sizeof end, &end, NULL) != CL_SUCCESS ||
             end < start)
             return 0;
         first = MIN(first, start);
@@ -204,7 +207,7 @@ static bool run_phase(Execution *execution, Phase phase, Sample *sample, GError 
     ok = ok && cl_wait(events->len, (const cl_event *)events->pdata, error);
     if (ok && sample) {
         sample->host_ns = clock_since_ns(start);
-        sample->device_ns = device_span_ns(events);
+        sample->device_ns = device_span_ns(job, events);
     }
     return ok;
 }

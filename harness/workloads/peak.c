@@ -12,7 +12,6 @@ typedef struct {
     int mebibytes, mebibytes_per_unit;
     int steps;
     int tiles;
-    int launches;
 } Params;
 
 static const char *const measure_names[] = {"bandwidth", "copy",     "float",   "double", "integer",
@@ -31,7 +30,6 @@ static const Field param_fields[] = {
     {FIELD(Params, mebibytes_per_unit, INT), .min = 0, .max = 64},
     {FIELD(Params, steps, INT), .fallback = 16384, .min = STEPS_PER_TURN, .max = 1 << 20},
     {FIELD(Params, tiles, INT), .fallback = 4, .min = 1, .max = 64},
-    {FIELD(Params, launches, INT), .fallback = 1, .min = 1, .max = 1000},
     {0},
 };
 
@@ -132,8 +130,6 @@ static void expect(void *case_state, FloatRules rules G_GNUC_UNUSED, GPtrArray *
         memcpy(expectation->low, state->input->data, count * sizeof(uint32_t));
         if (params->measure == INTEGER)
             peak_square_steps(expectation->low, params->steps);
-        else if (params->measure == LATENCY)
-            *(uint32_t *)expectation->low += params->launches;
     }
 }
 
@@ -221,16 +217,15 @@ static void add_arithmetic(const State *state, const Config *config, Job *job)
     job->flops = params->measure == FLOAT ? job->work : 0;
 }
 
-/* A device's clock leaves out the wait before a launch, but not the gaps within a chain. */
 static void add_latency(const State *state, const Config *config, Job *job)
 {
     int word = job_add_input(job, "words", state->input);
     for (int queue = 0; queue < config->queues; queue++) {
-        int count = job_add_output(job, "counts", state->input->size, 0);
-        for (int i = 0; i < state->params->launches; i++)
-            add_launch(state, config, job, queue, i == 0 ? word : count, count, 1);
+        int copy = job_add_output(job, "copies", state->input->size, 0);
+        add_launch(state, config, job, queue, word, copy, 1);
     }
-    job->work = config->queues * state->params->launches;
+    job->work = config->queues;
+    job->times_waiting = true;
 }
 
 /* One queue's blocks. */
