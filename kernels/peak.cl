@@ -70,7 +70,10 @@ KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sum
         return;
     size_t first = item * SPAN;
     words += first / ROW * ROW * ROWS + first % ROW;
-    WORDS totals[SPAN] = {0};
+    WORDS totals[SPAN];
+#pragma unroll
+    for (int i = 0; i < SPAN; i++)
+        totals[i] = 0;
     for (int row = 0; row < ROWS / 4; row++, words += ROW) {
 #pragma unroll
         for (int i = 0; i < SPAN; i++)
