@@ -22,30 +22,33 @@ typedef struct {
 /* Lamps come first among the spheres. Those after the first `loose` form clusters, each with a
  * bounding sphere; the plain variant has none. */
 typedef struct {
+    __constant View *view;
+    __global const float4 *spheres, *materials, *bounds;
     uint lamps, loose, clusters;
-} Counts;
+    bool tuned;
+} Scene;
 
 typedef struct {
     Vec origin, direction;
     Vec throughput, radiance;
-    uint random;
-    int segment;
-    int inside;     /* The glass sphere that the ray is in, or NOTHING. */
-    int sees_lamps; /* False after a diffuse bounce, which has sampled them. */
+    Uints random;
+    Ints inside;     /* The glass sphere that the ray is in, or NOTHING. */
+    Ints sees_lamps; /* False after a diffuse bounce, which has sampled them. */
+    Ints goes_on;    /* Once false, only the radiance means anything. */
 } Path;
 
-/* In (0, 1), and exact. */
-float draw(uint *random)
+/* In (0, 1), and exact. Only the lanes that are `drawing` move on. */
+INLINE Floats draw(Uints *random, Ints drawing)
 {
-    *random = *random * 747796405u + 2891336453u;
-    return (float)(*random >> 8 | 1) * 0x1p-24f;
+    *random = drawing ? *random * 747796405u + 2891336453u : *random;
+    return to_floats(to_ints(*random >> 8 | 1u)) * 0x1p-24f;
 }
 
 /* sin(2 pi turns) for |turns| <= 1/4, by its Taylor series: within the built-in's error. */
-float sine_of_turns(float turns)
+INLINE Floats sine_of_turns(Floats turns)
 {
-    float square = turns * turns;
-    float sum = -15.0946426f * square + 42.0586939f;
+    Floats square = turns * turns;
+    Floats sum = -15.0946426f * square + 42.0586939f;
     sum = sum * square - 76.7058598f;
     sum = sum * square + 81.6052493f;
     sum = sum * square - 41.3417022f;
@@ -53,14 +56,14 @@ float sine_of_turns(float turns)
 }
 
 /* Uniform on the unit sphere. */
-Vec draw_direction(uint *random, bool tuned)
+INLINE Vec draw_direction(Uints *random, Ints drawing, bool tuned)
 {
-    float depth = draw(random);
-    float turns = draw(random) - 0.5f;
-    float radius = 2.0f * sqrt(depth * (1.0f - depth));
-    float cosine, sine;
+    Floats depth = draw(random, drawing);
+    Floats turns = draw(random, drawing) - 0.5f;
+    Floats radius = 2.0f * sqrt(depth * (1.0f - depth));
+    Floats cosine, sine;
     if (tuned) {
-        float complement = 0.25f - fabs(turns);
+        Floats complement = 0.25f - fabs(turns);
         cosine = sine_of_turns(complement);
         sine = sine_of_turns(copysign(0.25f - fabs(complement), turns));
     } else {
@@ -71,14 +74,14 @@ Vec draw_direction(uint *random, bool tuned)
 }
 
 /* Each sample has its own random numbers, so one path's course cannot affect the next. */
-Path start_path(__constant View *view, uint x, uint y, uint seed, uint sample)
+INLINE Path start_path(__constant View *view, Floats x, Floats y, Uints seed, uint sample)
 {
-    uint random = seed + sample * 0x9e3779b9u;
+    Uints random = seed + sample * 0x9e3779b9u;
     random = (random ^ random >> 16) * 0x85ebca6bu;
     random = (random ^ random >> 13) * 0xc2b2ae35u;
     random ^= random >> 16;
-    float across = (float)x + draw(&random);
-    float down = (float)y + draw(&random);
+    Floats across = x + draw(&random, ALL_LANES);
+    Floats down = y + draw(&random, ALL_LANES);
 
     Path path;
     path.origin = xyz(view->camera.eye);
@@ -86,205 +89,244 @@ Path start_path(__constant View *view, uint x, uint y, uint seed, uint sample)
     path.throughput = vec(1.0f, 1.0f, 1.0f);
     path.radiance = vec(0.0f, 0.0f, 0.0f);
     path.random = random;
-    path.segment = 0;
     path.inside = NOTHING;
-    path.sees_lamps = true;
+    path.sees_lamps = ALL_LANES;
+    path.goes_on = ALL_LANES;
     return path;
 }
 
 /* Spheres do not overlap, so the middles of their chords come in the same order as their surfaces.
- * Finds the first before *limit, which it shortens, or returns `found`. */
-int search_range(__global const float4 *spheres, uint first, uint count, Vec origin, Vec direction,
-                 float *limit, int found)
+ * Returns sphere i and shortens *limit if the ray meets it before that, or else returns `found`. */
+INLINE Ints nearer_sphere(Scene scene, uint i, Vec origin, Vec direction, Floats *limit, Ints found)
 {
-    for (uint i = first; i < first + count; i++) {
-        Passage passage = pass_sphere(spheres[i], origin, direction);
-        bool nearer =
-            (passage.discriminant > 0.0f) & (passage.along > 0.0f) & (passage.along < *limit);
-        *limit = nearer ? passage.along : *limit;
-        found = nearer ? (int)i : found;
+    Passage passage = pass_sphere(in_all_lanes(scene.spheres[i]), origin, direction);
+    Ints nearer = (passage.discriminant > 0.0f) & (passage.along > 0.0f) & (passage.along < *limit);
+    *limit = nearer ? passage.along : *limit;
+    return nearer ? (Ints)i : found;
+}
+
+/* The first sphere before `limit` in the lanes that are `looking`, and NOTHING in the rest. */
+INLINE Ints first_sphere(Scene scene, Ints looking, Vec origin, Vec direction, Floats limit)
+{
+    Ints found = NOTHING;
+    if (!any_lane(looking))
+        return found;
+    limit = looking ? limit : -MAXFLOAT;
+    for (uint i = 0; i < scene.loose; i++)
+        found = nearer_sphere(scene, i, origin, direction, &limit, found);
+
+    /* Listed first, so that a GPU's work-items can each search a different cluster at once. */
+    ulong met = 0; /* There are at most 64. */
+    for (uint c = 0; c < scene.clusters; c++) {
+        Quad bound = in_all_lanes(scene.bounds[c]);
+        Passage passage = pass_sphere(bound, origin, direction);
+        met = 2 * met + any_lane((passage.discriminant > 0.0f) & (passage.along > -bound.w) &
+                                 (passage.along - bound.w < limit));
+    }
+    while (met != 0) {
+        uint bit = 63 - clz(met);
+        met ^= 1ul << bit;
+        uint first = scene.loose + (scene.clusters - 1 - bit) * CLUSTER_SPHERES;
+        for (uint i = 0; i < CLUSTER_SPHERES; i++)
+            found = nearer_sphere(scene, first + i, origin, direction, &limit, found);
     }
     return found;
 }
 
-int first_sphere(__global const float4 *spheres, __global const float4 *bounds, Counts counts,
-                 Vec origin, Vec direction, float limit)
-{
-    int found = search_range(spheres, 0, counts.loose, origin, direction, &limit, NOTHING);
-    for (uint i = 0; i < counts.clusters; i++) {
-        float4 bound = bounds[i];
-        Passage passage = pass_sphere(bound, origin, direction);
-        if ((passage.discriminant > 0.0f) & (passage.along > -bound.w) &
-            (passage.along - bound.w < limit))
-            found = search_range(spheres, counts.loose + i * CLUSTER_SPHERES, CLUSTER_SPHERES,
-                                 origin, direction, &limit, found);
-    }
-    return found;
-}
+/* Where a ray meets something. */
+typedef struct {
+    Vec point;
+    Vec normal; /* Faces the ray. */
+    Ints material;
+} Surface;
 
 /* How far a ray goes, on one axis, to the side of the room that it heads for. */
-float distance_to_side(float origin, float direction, float low, float high)
+INLINE Floats distance_to_side(Floats origin, Floats direction, float low, float high)
 {
     return (direction > 0.0f ? high - origin : origin - low) / max(fabs(direction), 1e-15f);
 }
 
-/* Moves the path to the side of the room that it meets. Returns that side, and its normal. */
-int reach_side(__constant View *view, Path *path, Vec *normal)
+INLINE Surface reach_side(__constant View *view, Vec from, Vec direction)
 {
-    Vec from = path->origin;
-    Vec direction = path->direction;
     float4 low = view->low;
     float4 high = view->high;
-    float to_x = distance_to_side(from.x, direction.x, low.x, high.x);
-    float to_y = distance_to_side(from.y, direction.y, low.y, high.y);
-    float to_z = distance_to_side(from.z, direction.z, low.z, high.z);
-    float distance = min(min(to_x, to_y), to_z);
-    int axis = distance == to_x ? 0 : distance == to_y ? 1 : 2;
-    bool rising = (axis == 0 ? direction.x : axis == 1 ? direction.y : direction.z) > 0.0f;
-    float inwards = rising ? -1.0f : 1.0f;
-    *normal =
-        vec(axis == 0 ? inwards : 0.0f, axis == 1 ? inwards : 0.0f, axis == 2 ? inwards : 0.0f);
-    path->origin = vec(clamp(from.x + distance * direction.x, low.x, high.x),
-                       clamp(from.y + distance * direction.y, low.y, high.y),
-                       clamp(from.z + distance * direction.z, low.z, high.z));
-    return 2 * axis + rising;
+    Floats to_x = distance_to_side(from.x, direction.x, low.x, high.x);
+    Floats to_y = distance_to_side(from.y, direction.y, low.y, high.y);
+    Floats to_z = distance_to_side(from.z, direction.z, low.z, high.z);
+    Floats distance = min(min(to_x, to_y), to_z);
+    Ints on_x = distance == to_x;
+    Ints on_y = (distance == to_y) & !on_x;
+    Ints rising = (on_x ? direction.x : on_y ? direction.y : direction.z) > 0.0f;
+    Floats inwards = rising ? (Floats)-1.0f : 1.0f;
+    Surface side;
+    side.point = vec(clamp(from.x + distance * direction.x, low.x, high.x),
+                     clamp(from.y + distance * direction.y, low.y, high.y),
+                     clamp(from.z + distance * direction.z, low.z, high.z));
+    side.normal = vec(on_x ? inwards : 0.0f, on_y ? inwards : 0.0f, (on_x | on_y) ? 0.0f : inwards);
+    side.material = (on_x ? 0 : on_y ? (Ints)2 : 4) + (rising & 1);
+    return side;
 }
 
-/* Samples each lamp at one point of its surface, then scatters in proportion to the cosine. */
-__attribute__((always_inline)) void bounce_diffuse(__global const float4 *spheres,
-                                                   __global const float4 *materials,
-                                                   __global const float4 *bounds, Counts counts,
-                                                   bool tuned, Path *path, Vec normal)
+INLINE Surface next_surface(Scene scene, const Path *path)
 {
-    for (uint i = 0; i < counts.lamps; i++) {
-        float4 lamp = spheres[i];
-        Vec lamp_normal = draw_direction(&path->random, tuned);
+    Ints outside = path->inside == NOTHING;
+    Ints hit =
+        first_sphere(scene, path->goes_on & outside, path->origin, path->direction, MAXFLOAT);
+    hit = outside ? hit : path->inside;
+    Surface surface = reach_side(scene.view, path->origin, path->direction);
+    Ints on_sphere = hit != NOTHING;
+    if (any_lane(on_sphere)) {
+        Quad sphere = gather(scene.spheres, max(hit, (Ints)0));
+        Floats side = outside ? (Floats)-1.0f : 1.0f;
+        Vec normal = sphere_normal(sphere, path->origin, path->direction, side);
+        surface.point =
+            either(on_sphere, plus_scaled(xyz(sphere), normal, sphere.w), surface.point);
+        surface.normal = either(on_sphere, scaled(normal, -side), surface.normal);
+        surface.material = on_sphere ? SIDES + hit : surface.material;
+    }
+    return surface;
+}
+
+/* Adds the light from one point of each lamp's surface. */
+INLINE void sample_lamps(Scene scene, Path *path, Ints diffuse, Vec normal)
+{
+    for (uint i = 0; i < scene.lamps; i++) {
+        float4 lamp = scene.spheres[i];
+        Vec lamp_normal = draw_direction(&path->random, diffuse, scene.tuned);
         Vec to_lamp = minus(plus_scaled(xyz(lamp), lamp_normal, lamp.w), path->origin);
-        float square = dot3(to_lamp, to_lamp);
-        float inverse = rsqrt(square);
+        Floats square = dot3(to_lamp, to_lamp);
+        Floats inverse = rsqrt(square);
         Vec direction = scaled(to_lamp, inverse);
-        float facing = dot3(direction, normal);
-        float lamp_facing = -dot3(direction, lamp_normal);
-        if (facing > 0.0f && lamp_facing > 0.0f &&
-            first_sphere(spheres, bounds, counts, path->origin, direction, square * inverse) ==
-                NOTHING) {
-            float size = 2.0f * lamp.w * inverse;
-            Vec light = product(path->throughput, xyz(materials[SIDES + i]));
-            path->radiance = plus_scaled(path->radiance, light, size * size * facing * lamp_facing);
-        }
-    }
-    path->direction = unit(plus(normal, draw_direction(&path->random, tuned)));
-}
-
-/* Reflects or refracts at random, with Schlick's approximation for the share of each. */
-void bounce_glass(Path *path, Vec normal, int sphere)
-{
-    bool leaving = path->inside != NOTHING;
-    float ratio = leaving ? GLASS_INDEX : 0.666666667f;
-    float cosine = -dot3(path->direction, normal);
-    float refracted = sqrt(fmax(1.0f - ratio * ratio * (1.0f - cosine * cosine), 0.0f));
-    float grazing = fmin(fmax(1.0f - (leaving ? refracted : cosine), 0.0f), 1.0f);
-    float fifth = grazing * grazing * (grazing * grazing) * grazing;
-    float reflectance = 0.04f + 0.96f * fifth;
-    float chance = 0.25f + 0.5f * reflectance;
-    if (draw(&path->random) < chance) {
-        path->throughput = scaled(path->throughput, reflectance / chance);
-        path->direction = mirrored(path->direction, normal);
-    } else {
-        path->throughput = scaled(path->throughput, 0.96f * (1.0f - fifth) / (1.0f - chance));
-        path->direction =
-            unit(plus_scaled(scaled(path->direction, ratio), normal, ratio * cosine - refracted));
-        path->inside = leaving ? NOTHING : sphere;
+        Floats facing = dot3(direction, normal);
+        Floats lamp_facing = -dot3(direction, lamp_normal);
+        Ints lit = diffuse & (facing > 0.0f) & (lamp_facing > 0.0f);
+        lit &= first_sphere(scene, lit, path->origin, direction, square * inverse) == NOTHING;
+        Floats size = 2.0f * lamp.w * inverse;
+        Vec light = product(path->throughput, xyz(scene.materials[SIDES + i]));
+        path->radiance =
+            either(lit, plus_scaled(path->radiance, light, size * size * facing * lamp_facing),
+                   path->radiance);
     }
 }
 
-/* Traces one segment. Returns whether the path goes on. */
-__attribute__((always_inline)) bool
-extend_path(__constant View *view, __global const float4 *spheres, __global const float4 *materials,
-            __global const float4 *bounds, Counts counts, bool tuned, Path *path)
+/* Reflects or refracts at random, with Schlick's approximation for the share of each. Turns
+ * *onwards, which starts as the reflection, where the ray is refracted. */
+INLINE void bounce_glass(Path *path, Ints glass, Surface surface, Vec *onwards)
 {
-    int hit = path->inside;
-    if (hit == NOTHING)
-        hit = first_sphere(spheres, bounds, counts, path->origin, path->direction, MAXFLOAT);
-    Vec normal; /* Faces the ray. */
-    int surface = SIDES + hit;
-    if (hit == NOTHING) {
-        surface = reach_side(view, path, &normal);
-    } else {
-        float4 sphere = spheres[hit];
-        float side = path->inside == NOTHING ? -1.0f : 1.0f;
-        normal = sphere_normal(sphere, path->origin, path->direction, side);
-        path->origin = plus_scaled(xyz(sphere), normal, sphere.w);
-        normal = scaled(normal, -side);
-    }
+    Ints leaving = path->inside != NOTHING;
+    Floats ratio = leaving ? (Floats)GLASS_INDEX : 0.666666667f;
+    Floats cosine = -dot3(path->direction, surface.normal);
+    Floats refracted = sqrt(fmax(1.0f - ratio * ratio * (1.0f - cosine * cosine), 0.0f));
+    Floats grazing = fmin(fmax(1.0f - (leaving ? refracted : cosine), 0.0f), 1.0f);
+    Floats fifth = grazing * grazing * (grazing * grazing) * grazing;
+    Floats reflectance = 0.04f + 0.96f * fifth;
+    Floats chance = 0.25f + 0.5f * reflectance;
+    Ints reflects = draw(&path->random, glass) < chance;
+    Floats gain =
+        (reflects ? reflectance : 0.96f * (1.0f - fifth)) / (reflects ? chance : 1.0f - chance);
+    path->throughput = scaled(path->throughput, glass ? gain : 1.0f);
 
-    float4 material = materials[surface];
+    Ints refracts = glass & !reflects;
+    Vec bent =
+        plus_scaled(scaled(path->direction, ratio), surface.normal, ratio * cosine - refracted);
+    *onwards = either(refracts, bent, *onwards);
+    path->inside = refracts ? (leaving ? NOTHING : surface.material - SIDES) : path->inside;
+}
+
+/* Traces one segment. */
+INLINE void extend_path(Scene scene, Path *path)
+{
+    Surface surface = next_surface(scene, path);
+    Quad material = gather(scene.materials, surface.material);
+    path->origin = surface.point;
     path->throughput = product(path->throughput, xyz(material));
-    if (material.w == LAMP || material.w == SKY) {
-        if (material.w == SKY || path->sees_lamps)
-            path->radiance = plus(path->radiance, path->throughput);
-        return false;
+    Ints shines = path->goes_on & ((material.w == SKY) | ((material.w == LAMP) & path->sees_lamps));
+    path->radiance = either(shines, plus(path->radiance, path->throughput), path->radiance);
+    path->goes_on &= material.w < LAMP;
+
+    Vec onwards = mirrored(path->direction, surface.normal);
+    Ints glass = path->goes_on & (material.w == GLASS);
+    if (any_lane(glass))
+        bounce_glass(path, glass, surface, &onwards);
+    Ints diffuse = path->goes_on & (material.w == DIFFUSE);
+    if (any_lane(diffuse)) {
+        sample_lamps(scene, path, diffuse, surface.normal);
+        /* This scatters in proportion to the cosine. */
+        Vec scattered = plus(surface.normal, draw_direction(&path->random, diffuse, scene.tuned));
+        onwards = either(diffuse, scattered, onwards);
     }
-    path->sees_lamps = material.w != DIFFUSE;
-    if (material.w == DIFFUSE)
-        bounce_diffuse(spheres, materials, bounds, counts, tuned, path, normal);
-    else if (material.w == MIRROR)
-        path->direction = mirrored(path->direction, normal);
-    else
-        bounce_glass(path, normal, hit);
-    return ++path->segment < MAX_SEGMENTS;
+    path->direction = unit(onwards);
+    path->sees_lamps = !diffuse;
 }
 
-uchar encode(float mean)
+/* The sum of samples `from` to `to` - 1, of a pixel in each lane. */
+INLINE Vec sum_samples(Scene scene, Uints pixel, uint width, Uints seed, uint from, uint to)
 {
-    return (uchar)(int)(255.0f * pow(fmin(mean, 1.0f), 0.454545455f) + 0.5f);
+    Floats x = to_floats(pixel % width);
+    Floats y = to_floats(pixel / width);
+    Vec sum = vec(0.0f, 0.0f, 0.0f);
+    for (uint sample = from; sample < to; sample++) {
+        Path path = start_path(scene.view, x, y, seed, sample);
+        for (int segment = 0; segment < MAX_SEGMENTS && any_lane(path.goes_on); segment++)
+            extend_path(scene, &path);
+        sum = plus(sum, path.radiance);
+    }
+    return sum;
 }
 
-void store_pixel(__global Vec *means, __global uchar4 *pixels, uint index, Vec sum, uint samples)
+INLINE Ints encode(Floats mean)
 {
-    Vec mean = vec(sum.x / samples, sum.y / samples, sum.z / samples);
-    means[index] = mean;
-    pixels[index] = (uchar4)(encode(mean.x), encode(mean.y), encode(mean.z), 255);
+    return to_ints(255.0f * pow(fmin(mean, 1.0f), (Floats)0.454545455f) + 0.5f);
 }
 
+/* Stores the first `count` lanes. */
+INLINE void store_pixels(__global float *means, __global uint *pixels, uint first, uint count,
+                         Vec sum, float samples)
+{
+    FloatLanes mean[3] = {{sum.x / samples}, {sum.y / samples}, {sum.z / samples}};
+    for (uint i = 0; i < min(count, (uint)LANES); i++)
+        for (uint channel = 0; channel < 3; channel++)
+            means[3 * (first + i) + channel] = mean[channel].lane[i];
+    store_bytes(pixels + first, count, encode(mean[0].all), encode(mean[1].all),
+                encode(mean[2].all));
+}
+
+#if LANES == 1
 /* Adds sample number `sample` to the running means of `count` pixels from `first` on. */
 __kernel void pathtrace_plain(__constant View *view, __global const float4 *spheres,
                               __global const float4 *materials, __global const uint *seeds,
                               uint lamps, uint loose, uint width, uint first, uint count,
-                              __global Vec *means, __global uchar4 *pixels, uint sample)
+                              __global float *means, __global uint *pixels, uint sample)
 {
     uint index = get_global_id(0);
     if (index >= count)
         return;
     uint pixel = first + index;
-    Counts counts = {lamps, loose, 0};
-    Path path = start_path(view, pixel % width, pixel / width, seeds[pixel], sample);
-    while (extend_path(view, spheres, materials, spheres, counts, false, &path))
-        continue;
-    Vec sum = path.radiance;
-    if (sample > 0)
-        sum = plus_scaled(sum, means[index], (float)sample);
-    store_pixel(means, pixels, index, sum, sample + 1);
-}
-
-/* Takes all of a pixel's samples at once. */
-__kernel void pathtrace_tuned(__constant View *view, __global const float4 *spheres,
-                              __global const float4 *materials, __global const uint *seeds,
-                              uint lamps, uint loose, uint width, uint first, uint count,
-                              __global Vec *means, __global uchar4 *pixels, uint samples,
-                              __global const float4 *bounds, uint clusters)
-{
-    uint index = get_global_id(0);
-    if (index >= count)
-        return;
-    uint pixel = first + index;
-    Counts counts = {lamps, loose, clusters};
-    Vec sum = vec(0.0f, 0.0f, 0.0f);
-    for (uint sample = 0; sample < samples; sample++) {
-        Path path = start_path(view, pixel % width, pixel / width, seeds[pixel], sample);
-        while (extend_path(view, spheres, materials, bounds, counts, true, &path))
-            continue;
-        sum = plus(sum, path.radiance);
+    Scene scene = {view, spheres, materials, 0, lamps, loose, 0, false};
+    Vec sum = sum_samples(scene, pixel, width, seeds[pixel], sample, sample + 1);
+    if (sample > 0) {
+        __global const float *mean = means + 3 * index;
+        sum = plus_scaled(sum, vec(mean[0], mean[1], mean[2]), (float)sample);
     }
-    store_pixel(means, pixels, index, sum, samples);
+    store_pixels(means, pixels, index, 1, sum, sample + 1);
+}
+#endif
+
+/* Takes all the samples of LANES pixels at once. */
+LANES_KERNEL void pathtrace_tuned(__constant View *view, __global const float4 *spheres,
+                                  __global const float4 *materials, __global const uint *seeds,
+                                  uint lamps, uint loose, uint width, uint first, uint count,
+                                  __global float *means, __global uint *pixels, uint samples,
+                                  __global const float4 *bounds, uint clusters)
+{
+    uint index = get_global_id(0) * LANES;
+    if (index >= count)
+        return;
+    UintLanes pixel = {first + min(index + LANE_NUMBERS, (Uints)count - 1)};
+    UintLanes seed;
+    for (int i = 0; i < LANES; i++)
+        seed.lane[i] = seeds[pixel.lane[i]];
+    Scene scene = {view, spheres, materials, bounds, lamps, loose, clusters, true};
+    Vec sum = sum_samples(scene, pixel.all, width, seed.all, 0, samples);
+    store_pixels(means, pixels, index, count - index, sum, samples);
 }

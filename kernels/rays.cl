@@ -1,69 +1,73 @@
-/* Geometry for raytrace.cl and pathtrace.cl. A sphere is its centre, with the radius in w.
+/* Geometry for raytrace.cl and pathtrace.cl, with a ray in each lane. Needs lanes.cl. A sphere is
+ * its centre, with the radius in w.
  * reference/ray_bounds.c bounds the error of these steps, so the two change together. */
 
 /* Not float3, which compilers that vectorize across work-items keep transposing. The built-ins dot
  * and normalize also have much looser limits than the functions below. */
 typedef struct {
-    float x, y, z;
+    Floats x, y, z;
 } Vec;
 
 typedef struct {
     float4 eye, corner, right, down;
 } Camera;
 
-Vec vec(float x, float y, float z)
+INLINE Vec vec(Floats x, Floats y, Floats z)
 {
     Vec v = {x, y, z};
     return v;
 }
 
-Vec xyz(float4 v)
+#define xyz(v) vec((v).x, (v).y, (v).z) /* Of a float4 or a Quad. */
+
+INLINE Vec either(Ints condition, Vec a, Vec b)
 {
-    return vec(v.x, v.y, v.z);
+    return vec(condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z);
 }
 
-Vec plus(Vec a, Vec b)
+INLINE Vec plus(Vec a, Vec b)
 {
     return vec(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
-Vec minus(Vec a, Vec b)
+INLINE Vec minus(Vec a, Vec b)
 {
     return vec(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
-Vec product(Vec a, Vec b)
+INLINE Vec product(Vec a, Vec b)
 {
     return vec(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
-Vec scaled(Vec v, float factor)
+INLINE Vec scaled(Vec v, Floats factor)
 {
     return vec(v.x * factor, v.y * factor, v.z * factor);
 }
 
-Vec plus_scaled(Vec a, Vec b, float factor)
+INLINE Vec plus_scaled(Vec a, Vec b, Floats factor)
 {
     return vec(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
 }
 
-float dot3(Vec a, Vec b)
+INLINE Floats dot3(Vec a, Vec b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-Vec unit(Vec v)
+INLINE Vec unit(Vec v)
 {
     return scaled(v, rsqrt(dot3(v, v)));
 }
 
-Vec mirrored(Vec direction, Vec normal)
+/* Still to go through unit(). */
+INLINE Vec mirrored(Vec direction, Vec normal)
 {
-    return unit(plus_scaled(direction, normal, -2.0f * dot3(direction, normal)));
+    return plus_scaled(direction, normal, -2.0f * dot3(direction, normal));
 }
 
 /* Through (x, y), in pixels from the top left. */
-Vec camera_direction(__constant Camera *camera, float x, float y)
+INLINE Vec camera_direction(__constant Camera *camera, Floats x, Floats y)
 {
     Vec in_row = plus_scaled(xyz(camera->corner), xyz(camera->right), x);
     return unit(plus_scaled(in_row, xyz(camera->down), y));
@@ -73,12 +77,12 @@ Vec camera_direction(__constant Camera *camera, float x, float y)
 typedef struct {
     /* The distance to the point nearest the centre. It is negative for a ray that leaves the
      * sphere's surface, so rays need no offset. */
-    float along;
-    Vec aside;          /* From that point to the centre. */
-    float discriminant; /* The square of half the chord: not positive for a miss. */
+    Floats along;
+    Vec aside;           /* From that point to the centre. */
+    Floats discriminant; /* The square of half the chord: not positive for a miss. */
 } Passage;
 
-Passage pass_sphere(float4 sphere, Vec origin, Vec direction)
+INLINE Passage pass_sphere(Quad sphere, Vec origin, Vec direction)
 {
     Vec to_centre = minus(xyz(sphere), origin);
     Passage passage;
@@ -89,9 +93,21 @@ Passage pass_sphere(float4 sphere, Vec origin, Vec direction)
 }
 
 /* The outward normal where a ray that meets a sphere enters it (side -1) or leaves it (side 1). */
-Vec sphere_normal(float4 sphere, Vec origin, Vec direction, float side)
+INLINE Vec sphere_normal(Quad sphere, Vec origin, Vec direction, Floats side)
 {
     Passage passage = pass_sphere(sphere, origin, direction);
-    float half_chord = sqrt(max(passage.discriminant, 0.0f));
+    Floats half_chord = sqrt(max(passage.discriminant, 0.0f));
     return unit(minus(scaled(direction, side * half_chord), passage.aside));
+}
+
+/* Stores the first `count` lanes, or all of them, as opaque pixels. */
+INLINE void store_bytes(__global uint *pixels, uint count, Ints red, Ints green, Ints blue)
+{
+    UintLanes words = {to_uints(red) * as_uint((uchar4)(1, 0, 0, 0)) |
+                       to_uints(green) * as_uint((uchar4)(0, 1, 0, 0)) |
+                       to_uints(blue) * as_uint((uchar4)(0, 0, 1, 0)) |
+                       as_uint((uchar4)(0, 0, 0, 255))};
+    for (uint i = 0; i < LANES; i++)
+        if (i < count)
+            pixels[i] = words.lane[i];
 }

@@ -9,8 +9,8 @@
 /* The tuned variant culls by strips: columns and rows of the picture for rays from the eye, and
  * strips of the floor along x and z, which repeat, for rays to the light. Each strip has a bit for
  * each sphere that it may meet, and a ray tests the spheres that both of its strips name. */
-#define STRIP_PIXELS 8
-#define FLOOR_STRIPS 128
+#define STRIP_PIXELS 16 /* A multiple of LANES. */
+#define FLOOR_STRIPS 128u
 #define FLOOR_STRIPS_PER_UNIT 2.0f
 #define CULL_MARGIN 1e-4f /* Of a sphere's distance; far above any rounding. */
 
@@ -20,65 +20,77 @@ typedef struct {
 } View;
 
 typedef struct {
+    __constant View *view;
+    __global const float4 *spheres;
+    __global const float4 *materials; /* Two for each sphere, in the order of Material. */
+    __global const uint *masks;
+    uint sphere_count;
+    bool culled; /* Whether there are masks. */
+} Scene;
+
+typedef struct {
     Vec colour;
-    float reflection, ambient, diffuse, highlight, roughness;
+    Floats reflection, ambient, diffuse, highlight, roughness;
 } Material;
 
 /* Strips are numbered: floor along x, floor along z, columns, rows. */
-uint column_strip(uint x)
+INLINE uint column_strip(uint x)
 {
     return 2 * FLOOR_STRIPS + x / STRIP_PIXELS;
 }
 
-uint row_strip(uint width, uint y)
+INLINE uint row_strip(uint width, uint y)
 {
     return column_strip(width + STRIP_PIXELS - 1) + y / STRIP_PIXELS;
 }
 
-uint mask_words(uint sphere_count)
+INLINE uint mask_words(uint sphere_count)
 {
     return (sphere_count + 31) / 32;
 }
 
 /* Where a point's shadow falls along one axis of the floor, in strips; `slope` is the light's. */
-int floor_strip(float place, float height, float slope)
+INLINE Uints floor_strip(Floats place, Floats height, float slope)
 {
-    return (int)floor((place - height * slope) * FLOOR_STRIPS_PER_UNIT);
+    return to_uints(to_ints(floor((place - height * slope) * FLOOR_STRIPS_PER_UNIT)));
 }
 
-typedef struct {
-    uint first, second;
-} StripPair;
-
-StripPair shadow_strips(Vec point, Vec light)
+INLINE Ints shades_floor_strip(Quad sphere, float4 light, uint strip)
 {
-    uint x = floor_strip(point.x, point.y, light.x / light.y);
-    uint z = floor_strip(point.z, point.y, light.z / light.y);
-    StripPair strips = {x % FLOOR_STRIPS, FLOOR_STRIPS + z % FLOOR_STRIPS};
-    return strips;
-}
-
-bool shades_floor_strip(float4 sphere, Vec light, uint strip)
-{
-    float place = strip < FLOOR_STRIPS ? sphere.x : sphere.z;
+    Floats place = strip < FLOOR_STRIPS ? sphere.x : sphere.z;
     float slope = (strip < FLOOR_STRIPS ? light.x : light.z) / light.y;
-    float radius = sphere.w + CULL_MARGIN * (1.0f + fabs(place) + sphere.y);
-    float reach = radius * sqrt(1.0f + slope * slope);
-    uint first = floor_strip(place - reach, sphere.y, slope);
-    uint last = floor_strip(place + reach, sphere.y, slope);
+    Floats radius = sphere.w + CULL_MARGIN * (1.0f + fabs(place) + sphere.y);
+    Floats reach = radius * sqrt(1.0f + slope * slope);
+    Uints first = floor_strip(place - reach, sphere.y, slope);
+    Uints last = floor_strip(place + reach, sphere.y, slope);
     return (strip - first) % FLOOR_STRIPS <= last - first;
 }
 
 /* The normal, towards `across`, of the plane of rays that runs `along` the picture at `place`. */
-Vec strip_edge(__constant Camera *camera, float4 across, float4 along, uint place)
+INLINE Vec strip_edge(__constant Camera *camera, float4 across, float4 along, uint place)
 {
-    Vec normal = unit(xyz(cross(camera->corner + (float)place * across, along)));
+    float4 perpendicular = cross(camera->corner + (float)place * across, along);
+    Vec normal = unit(xyz(perpendicular));
     return scaled(normal, sign(dot3(normal, xyz(across))));
 }
 
-/* A work-item for each word of each strip's mask. */
-__kernel void raytrace_cull(__constant View *view, __global const float4 *spheres,
-                            uint sphere_count, uint width, uint strip_count, __global uint *masks)
+INLINE Ints crosses_picture_strip(Quad sphere, __constant Camera *camera, uint width, uint strip)
+{
+    bool is_row = strip >= row_strip(width, 0);
+    uint start = (strip - (is_row ? row_strip(width, 0) : column_strip(0))) * STRIP_PIXELS;
+    float4 across = is_row ? camera->down : camera->right;
+    float4 along = is_row ? camera->right : camera->down;
+    Vec centre = minus(xyz(sphere), xyz(camera->eye));
+    Floats radius = sphere.w + CULL_MARGIN * sqrt(dot3(centre, centre));
+    Floats past_start = dot3(strip_edge(camera, across, along, start), centre);
+    Floats past_end = dot3(strip_edge(camera, across, along, start + STRIP_PIXELS), centre);
+    return (past_start > -radius) & (past_end < radius);
+}
+
+/* A work-item for each word of each strip's mask, with a sphere in each lane. */
+LANES_KERNEL void raytrace_cull(__constant View *view, __global const float4 *spheres,
+                                uint sphere_count, uint width, uint strip_count,
+                                __global uint *masks)
 {
     uint words = mask_words(sphere_count);
     uint strip = get_global_id(0) / words;
@@ -86,87 +98,105 @@ __kernel void raytrace_cull(__constant View *view, __global const float4 *sphere
     if (strip >= strip_count)
         return;
 
-    uint count = min(sphere_count - first, 32u);
-    uint mask = 0;
-    if (strip < column_strip(0)) {
-        for (uint i = 0; i < count; i++)
-            mask |= (uint)shades_floor_strip(spheres[first + i], xyz(view->light), strip) << i;
-    } else {
-        __constant Camera *camera = &view->camera;
-        bool is_row = strip >= row_strip(width, 0);
-        uint start = (strip - (is_row ? row_strip(width, 0) : column_strip(0))) * STRIP_PIXELS;
-        float4 across = is_row ? camera->down : camera->right;
-        float4 along = is_row ? camera->right : camera->down;
-        Vec near_edge = strip_edge(camera, across, along, start);
-        Vec far_edge = strip_edge(camera, across, along, start + STRIP_PIXELS);
-        for (uint i = 0; i < count; i++) {
-            Vec centre = minus(xyz(spheres[first + i]), xyz(camera->eye));
-            float radius = spheres[first + i].w + CULL_MARGIN * sqrt(dot3(centre, centre));
-            mask |= (uint)(dot3(near_edge, centre) > -radius && dot3(far_edge, centre) < radius)
-                    << i;
-        }
+    Uints bits = 0;
+    for (uint i = 0; i < 32; i += LANES) {
+        Uints index = first + i + LANE_NUMBERS;
+        Quad sphere = gather(spheres, to_ints(min(index, (Uints)sphere_count - 1)));
+        Ints meets = strip < column_strip(0)
+                         ? shades_floor_strip(sphere, view->light, strip)
+                         : crosses_picture_strip(sphere, &view->camera, width, strip);
+        bits |= (meets & (index < sphere_count)) ? (Uints)1 << index % 32 : 0;
     }
-    masks[get_global_id(0)] = mask;
+    masks[get_global_id(0)] = or_of_lanes(bits);
 }
 
 typedef struct {
-    float distance;
-    int sphere;
+    Floats distance;
+    Ints sphere;
 } Hit;
 
-Hit nearer_hit(Hit hit, __global const float4 *spheres, int i, Vec origin, Vec direction)
+INLINE Hit nearer_hit(Hit hit, Scene scene, int i, Vec origin, Vec direction)
 {
-    Passage passage = pass_sphere(spheres[i], origin, direction);
-    if (passage.discriminant > 0.0f && passage.along > 0.0f) {
-        float distance = passage.along - sqrt(passage.discriminant);
-        if (distance < hit.distance) {
-            hit.distance = distance;
-            hit.sphere = i;
-        }
+    Passage passage = pass_sphere(in_all_lanes(scene.spheres[i]), origin, direction);
+    Ints meets = (passage.discriminant > 0.0f) & (passage.along > 0.0f);
+    if (any_lane(meets)) {
+        Floats distance = passage.along - sqrt(passage.discriminant);
+        Ints nearer = meets & (distance < hit.distance);
+        hit.distance = nearer ? distance : hit.distance;
+        hit.sphere = nearer ? i : hit.sphere;
     }
     return hit;
 }
 
-/* Tests every sphere, or if `culled` only those that both `strips` name. */
-Hit first_sphere(__global const float4 *spheres, uint sphere_count, __global const uint *masks,
-                 bool culled, StripPair strips, Vec origin, Vec direction)
+INLINE Ints first_of_all(Scene scene, Vec origin, Vec direction)
 {
-    Hit hit = {MAXFLOAT, NOTHING};
-    if (!culled) {
-        for (uint i = 0; i < sphere_count; i++)
-            hit = nearer_hit(hit, spheres, i, origin, direction);
-        return hit;
-    }
-    uint words = mask_words(sphere_count);
+    Hit hit = {(Floats)MAXFLOAT, (Ints)NOTHING};
+    for (uint i = 0; i < scene.sphere_count; i++)
+        hit = nearer_hit(hit, scene, i, origin, direction);
+    return hit.sphere;
+}
+
+/* Tests the spheres that both strips name, in any of the first `lanes`. */
+INLINE Ints first_in_strips(Scene scene, Uints one, Uints other, int lanes, Vec origin,
+                            Vec direction)
+{
+    Hit hit = {(Floats)MAXFLOAT, (Ints)NOTHING};
+    uint words = mask_words(scene.sphere_count);
+    UintLanes starts[2] = {{one * words}, {other * words}};
     for (uint word = 0; word < words; word++) {
-        uint mask = masks[strips.first * words + word] & masks[strips.second * words + word];
+        uint mask = 0;
+        for (int i = 0; i < lanes; i++)
+            mask |= scene.masks[starts[0].lane[i] + word] & scene.masks[starts[1].lane[i] + word];
         for (; mask != 0; mask &= mask - 1)
-            hit = nearer_hit(hit, spheres, 32 * word + 31 - clz(mask & -mask), origin, direction);
+            hit = nearer_hit(hit, scene, 32 * word + 31 - clz(mask & -mask), origin, direction);
     }
-    return hit;
+    return hit.sphere;
 }
 
-Vec blend(Vec from, Vec to, float share)
+INLINE Ints sees_light(Scene scene, Vec point)
+{
+    float4 light = scene.view->light;
+    if (!scene.culled)
+        return first_of_all(scene, point, xyz(light)) == NOTHING;
+    Uints x = floor_strip(point.x, point.y, light.x / light.y) % FLOOR_STRIPS;
+    Uints z = floor_strip(point.z, point.y, light.z / light.y) % FLOOR_STRIPS;
+    return first_in_strips(scene, x, FLOOR_STRIPS + z, LANES, point, xyz(light)) == NOTHING;
+}
+
+INLINE Vec blend(Vec from, Vec to, Floats share)
 {
     return plus_scaled(scaled(from, 1.0f - share), to, share);
 }
 
 /* A checkerboard whose edges blur with distance and with the number of reflections. */
-Material floor_material(Vec point, Vec eye, int segment)
+INLINE Material floor_material(Vec point, Vec eye, int segment)
 {
-    float a = point.x * 0.125f + 0.5f;
-    float b = point.z * 0.125f + 0.5f;
-    float from_edge = 0.5f - max(fabs(a - floor(a) - 0.5f), fabs(b - floor(b) - 0.5f));
-    bool odd = ((int)floor(a) + (int)floor(b)) & 1;
+    Floats a = point.x * 0.125f + 0.5f;
+    Floats b = point.z * 0.125f + 0.5f;
+    Floats from_edge = 0.5f - max(fabs(a - floor(a) - 0.5f), fabs(b - floor(b) - 0.5f));
+    Ints odd = (to_ints(floor(a) + floor(b)) & 1) != 0;
     Vec from_eye = minus(point, eye);
-    float contrast = 1e5f / (dot3(from_eye, from_eye) * (float)(16 * segment + 1));
-    float share = clamp(0.5f + contrast * (odd ? from_edge : -from_edge), 0.0f, 1.0f);
+    Floats contrast = 1e5f / (dot3(from_eye, from_eye) * (float)(16 * segment + 1));
+    Floats share = clamp(0.5f + contrast * (odd ? from_edge : -from_edge), 0.0f, 1.0f);
     Vec colour = blend(vec(0.1f, 0.9f, 0.1f), vec(0.9f, 0.9f, 0.1f), share);
-    Material material = {colour, 0.0f, 0.3f, 0.7f, 0.0f, 1.0f};
+    Material material = {colour,       (Floats)0.0f, (Floats)0.3f,
+                         (Floats)0.7f, (Floats)0.0f, (Floats)1.0f};
     return material;
 }
 
-Vec ambient_light(Material material, Vec normal, Vec light)
+/* That of sphere `hit`, or `other` where there is none. */
+INLINE Material sphere_material(Scene scene, Ints hit, Material other)
+{
+    Quad colour = gather(scene.materials, 2 * max(hit, (Ints)0));
+    Quad finish = gather(scene.materials, 2 * max(hit, (Ints)0) + 1);
+    Ints own = hit != NOTHING;
+    Material material = {either(own, xyz(colour), other.colour), own ? colour.w : other.reflection,
+                         own ? finish.x : other.ambient,         own ? finish.y : other.diffuse,
+                         own ? finish.z : other.highlight,       own ? finish.w : other.roughness};
+    return material;
+}
+
+INLINE Vec ambient_light(Material material, Vec normal, Vec light)
 {
     Vec surroundings = blend(vec(0.4f, 0.45f, 0.9f), scaled(vec(0.5f, 0.9f, 0.1f), light.y),
                              (1.0f - normal.y) * 0.5f);
@@ -174,91 +204,104 @@ Vec ambient_light(Material material, Vec normal, Vec light)
     return product(tint, surroundings);
 }
 
-Vec direct_light(Material material, float facing, Vec mirror, Vec light)
+INLINE Vec direct_light(Material material, Floats facing, Vec mirror, Vec light)
 {
-    float glint = max(1.0f + (max(dot3(mirror, light), 0.0f) - 1.0f) / material.roughness, 0.0f);
-    float highlight = material.highlight * (glint * glint);
+    Floats glint = max(1.0f + (max(dot3(mirror, light), 0.0f) - 1.0f) / material.roughness, 0.0f);
+    Floats highlight = material.highlight * (glint * glint);
     return plus_scaled(vec(highlight, highlight, highlight), material.colour,
                        material.diffuse * facing);
 }
 
-uchar quantize(float level, float dither)
+/* The light that leaves a point, back along the ray that is mirrored there. */
+INLINE Vec shade(Scene scene, Material material, Vec point, Vec normal, Vec mirror)
 {
-    return (uchar)(int)(255.125f * min(level, 1.0f) + dither);
+    Vec light = xyz(scene.view->light);
+    Vec ambient = ambient_light(material, normal, light);
+    Floats facing = dot3(normal, light);
+    Ints lit = facing > 0.0f;
+    if (any_lane(lit))
+        lit &= sees_light(scene, point);
+    return either(lit, plus(ambient, direct_light(material, facing, mirror, light)), ambient);
 }
 
-uchar4 dithered(Vec colour, uint x, uint y)
+/* The colours of LANES pixels of a row, from x on. */
+INLINE Vec trace(Scene scene, uint width, uint x, uint y)
 {
-    float dither = (float)(2 * ((x ^ y) & 1) + (y & 1)) * 0.25f;
-    return (uchar4)(quantize(colour.x, dither), quantize(colour.y, dither),
-                    quantize(colour.z, dither), 255);
+    Vec eye = xyz(scene.view->camera.eye);
+    Vec origin = eye;
+    Vec direction =
+        camera_direction(&scene.view->camera, to_floats(x + LANE_NUMBERS) + 0.5f, (float)y + 0.5f);
+    Vec colour = vec(0.0f, 0.0f, 0.0f);
+    Floats weight = 1.0f;
+    Ints goes_on = ALL_LANES;
+    Ints hit = scene.culled ? first_in_strips(scene, column_strip(x), row_strip(width, y), 1,
+                                              origin, direction)
+                            : first_of_all(scene, origin, direction);
+    for (int segment = 0;; segment++) {
+        Ints on_sphere = hit != NOTHING; /* Spheres are above the floor, so they hide it. */
+        Ints on_floor = goes_on & !on_sphere & (direction.y < HORIZON);
+        Vec sky = blend(vec(0.7f, 0.8f, 0.9f), vec(0.1f, 0.1f, 0.9f), direction.y);
+        colour =
+            either(goes_on & !(on_sphere | on_floor), plus_scaled(colour, sky, weight), colour);
+        goes_on = on_sphere | on_floor;
+        if (!any_lane(goes_on))
+            return colour;
+
+        Vec point =
+            either(on_floor, plus_scaled(origin, direction, origin.y / -direction.y), origin);
+        Vec normal = vec(0.0f, 1.0f, 0.0f);
+        Material material = floor_material(point, eye, segment);
+        if (any_lane(on_sphere)) {
+            Quad sphere = gather(scene.spheres, max(hit, (Ints)0));
+            normal = either(on_sphere, sphere_normal(sphere, origin, direction, -1.0f), normal);
+            point = either(on_sphere, plus_scaled(xyz(sphere), normal, sphere.w), point);
+            material = sphere_material(scene, hit, material);
+            direction = unit(mirrored(direction, normal));
+        }
+        Vec light = shade(scene, material, point, normal, direction);
+        colour = either(goes_on, plus_scaled(colour, light, weight), colour);
+        weight *= material.reflection;
+        goes_on &= weight > LEAST_WEIGHT;
+        if (!any_lane(goes_on) || segment + 1 == MAX_SEGMENTS)
+            return colour;
+        origin = point;
+        hit = goes_on ? first_of_all(scene, origin, direction) : NOTHING;
+    }
 }
 
-/* Inlined so that each kernel keeps only its own way of finding spheres. */
-__attribute__((always_inline)) void trace_pixel(__constant View *view,
-                                                __global const float4 *spheres, uint sphere_count,
-                                                uint width, __global const Material *materials,
-                                                uint first_row, uint rows, __global uchar4 *pixels,
-                                                __global const uint *masks, bool culled)
+INLINE Ints quantize(Floats level, Floats dither)
 {
-    uint x = get_global_id(0);
+    return to_ints(255.125f * min(level, 1.0f) + dither);
+}
+
+INLINE void render(Scene scene, uint width, uint first_row, uint rows, __global uint *pixels)
+{
+    uint x = get_global_id(0) * LANES;
     uint row = get_global_id(1);
     if (x >= width || row >= rows)
         return;
     uint y = first_row + row;
-    Vec light = xyz(view->light);
-    Vec origin = xyz(view->camera.eye);
-    Vec direction = camera_direction(&view->camera, (float)x + 0.5f, (float)y + 0.5f);
-    Vec colour = vec(0.0f, 0.0f, 0.0f);
-    float weight = 1.0f;
-
-    for (int segment = 0; segment < MAX_SEGMENTS && weight > LEAST_WEIGHT; segment++) {
-        StripPair strips = {column_strip(x), row_strip(width, y)};
-        Hit hit = first_sphere(spheres, sphere_count, masks, culled && segment == 0, strips, origin,
-                               direction);
-        Vec normal = vec(0.0f, 1.0f, 0.0f);
-        Material material;
-        if (hit.sphere != NOTHING) { /* Spheres are above the floor, so they hide it. */
-            float4 sphere = spheres[hit.sphere];
-            normal = sphere_normal(sphere, origin, direction, -1.0f);
-            origin = plus_scaled(xyz(sphere), normal, sphere.w);
-            material = materials[hit.sphere];
-            direction = mirrored(direction, normal);
-        } else if (direction.y < HORIZON) {
-            origin = plus_scaled(origin, direction, origin.y / -direction.y);
-            material = floor_material(origin, xyz(view->camera.eye), segment);
-        } else {
-            Vec sky = blend(vec(0.7f, 0.8f, 0.9f), vec(0.1f, 0.1f, 0.9f), direction.y);
-            colour = plus_scaled(colour, sky, weight);
-            break;
-        }
-
-        Vec shade = ambient_light(material, normal, light);
-        float facing = dot3(normal, light);
-        if (facing > 0.0f) {
-            strips = shadow_strips(origin, light);
-            hit = first_sphere(spheres, sphere_count, masks, culled, strips, origin, light);
-            if (hit.sphere == NOTHING)
-                shade = plus(shade, direct_light(material, facing, direction, light));
-        }
-        colour = plus_scaled(colour, shade, weight);
-        weight *= material.reflection;
-    }
-    pixels[row * width + x] = dithered(colour, x, y);
+    Vec colour = trace(scene, width, x, y);
+    Floats dither = to_floats(2 * (((x + LANE_NUMBERS) ^ y) & 1) + (y & 1)) * 0.25f;
+    store_bytes(pixels + row * width + x, width - x, quantize(colour.x, dither),
+                quantize(colour.y, dither), quantize(colour.z, dither));
 }
 
+#if LANES == 1
 __kernel void raytrace_plain(__constant View *view, __global const float4 *spheres,
-                             uint sphere_count, uint width, __global const Material *materials,
-                             uint first_row, uint rows, __global uchar4 *pixels)
+                             uint sphere_count, uint width, __global const float4 *materials,
+                             uint first_row, uint rows, __global uint *pixels)
 {
-    trace_pixel(view, spheres, sphere_count, width, materials, first_row, rows, pixels, 0, false);
+    Scene scene = {view, spheres, materials, 0, sphere_count, false};
+    render(scene, width, first_row, rows, pixels);
 }
+#endif
 
-__kernel void raytrace_tuned(__constant View *view, __global const float4 *spheres,
-                             uint sphere_count, uint width, __global const Material *materials,
-                             uint first_row, uint rows, __global uchar4 *pixels,
-                             __global const uint *masks)
+LANES_KERNEL void raytrace_tuned(__constant View *view, __global const float4 *spheres,
+                                 uint sphere_count, uint width, __global const float4 *materials,
+                                 uint first_row, uint rows, __global uint *pixels,
+                                 __global const uint *masks)
 {
-    trace_pixel(view, spheres, sphere_count, width, materials, first_row, rows, pixels, masks,
-                true);
+    Scene scene = {view, spheres, materials, masks, sphere_count, true};
+    render(scene, width, first_row, rows, pixels);
 }

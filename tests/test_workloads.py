@@ -36,17 +36,19 @@ def statuses(results):
     return [result["status"] for result in results]
 
 
-def wrapped(**wrappers):
-    """A fault that passes each named built-in's result `y` through an expression."""
+def off_by(**ulps):
+    """A fault that moves each named built-in's scalar or 16-lane result up or down by some ULPs."""
     lines = []
-    for name, expression in wrappers.items():
-        call = "pow(x, z)" if name == "pow" else f"{name}(x)"
-        parameters = "float x, float z" if name == "pow" else "float x"
-        lines += [
-            f"float wrapped_{name}({parameters}) {{ float y = {call}; return {expression}; }}",
-            f"#undef {name}",
-            f"#define {name} wrapped_{name}",
-        ]
+    for name, error in ulps.items():
+        names = ["x", "z"] if name == "pow" else ["x"]
+        for width in ("", "16"):
+            parameters = ", ".join(f"float{width} {each}" for each in names)
+            lines += [
+                f"__attribute__((overloadable)) float{width} wrapped_{name}({parameters}) {{",
+                f"    int{width} y = as_int{width}({name}({', '.join(names)}));",
+                f"    return as_float{width}(y == 0 ? y : y + ((y & 1) * 2 - 1) * {error}); }}",
+            ]
+        lines += [f"#undef {name}", f"#define {name} wrapped_{name}"]
     return {"kind": "edit", "prelude": "\n".join(lines)}
 
 
@@ -64,8 +66,8 @@ def test_a_dropped_work_group_is_caught(clvet, workload):
 IN_TILE = "get_global_id(0) / 8 == 3 && get_global_id(1) / 8 == 2"
 DIMMER = ("] = ", f"] = ({IN_TILE} ? 0.999f : 1.0f) * ")
 BRIGHTER_MEAN = (
-    "means[index] = mean",
-    "means[index] = scaled(mean, index % 64 / 8 == 4 && index / 64 / 8 == 3 ? 1.01f : 1)",
+    "index, 1, sum,",
+    "index, 1, scaled(sum, index % 64 / 8 == 4 && index / 64 / 8 == 3 ? 1.01f : 1),",
 )
 # For each case, an edit of its kernel that makes one 8x8 tile of the output slightly wrong.
 WRONG_TILES = {
@@ -82,7 +84,10 @@ WRONG_TILES = {
         "blocks[item] = (uchar8)(0, 0, 0, 0, 0, 0, 0, item % 16 / 2 == 3 && item / 32 == 2) ^ "
         "encode_with(",
     ),
-    "raytrace/knot": ("dithered(colour,", f"dithered(scaled(colour, {IN_TILE} ? 1.01f : 1),"),
+    "raytrace/knot": (
+        "trace(scene, width, x, y)",
+        f"scaled(trace(scene, width, x, y), {IN_TILE} ? 1.01f : 1)",
+    ),
     "pathtrace/cornell": BRIGHTER_MEAN,
     "pathtrace/marbles": BRIGHTER_MEAN,
 }
@@ -115,11 +120,7 @@ def test_a_built_in_that_is_off_by_a_thousandth_is_caught(clvet, case, call):
 
 
 def test_renderers_pass_with_arithmetic_near_the_limits(clvet):
-    def off_by(ulps):
-        step = f"(as_int(y) & 1 ? {ulps} : -{ulps})"
-        return f"y == 0 ? y : as_float(as_int(y) + {step})"
-
-    fault = wrapped(sqrt=off_by(2), rsqrt=off_by(1), sin=off_by(2), cos=off_by(2), pow=off_by(12))
+    fault = off_by(sqrt=2, rsqrt=1, sin=2, cos=2, pow=12)
     fault["prelude"] += "\n#pragma OPENCL FP_CONTRACT OFF"
     assert statuses(run(clvet, "--only", "*trace", fault=fault)) == ["pass"] * 6
 

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "inputs/ray_scenes.h"
 #include "inputs/sphere_clusters.h"
+#include "workloads/ray_program.h"
 #include "workloads/registry.h"
 
 enum { SCENE_CORNELL, SCENE_MARBLES };
@@ -160,8 +161,7 @@ static bool make_job(void *state_pointer, const JobRequest *request, Job *job,
     const Config *config = request->config;
     bool tuned = config_is_variant(config, "tuned");
     const Layout *layout = tuned ? &state->tuned : &state->plain;
-    job_add_source(job, "rays.cl");
-    job_add_source(job, "pathtrace.cl");
+    int lanes = job_add_ray_program(job, "pathtrace.cl", tuned);
     job->work = (double)state->pixel_count * scene->samples;
 
     int view = job_add_input(job, "view", state->view);
@@ -194,7 +194,7 @@ static bool make_job(void *state_pointer, const JobRequest *request, Job *job,
                 step_arg_buffer(launch, bounds);
                 step_arg_uint(launch, layout->clusters);
             }
-            step_cover(launch, &config->work_group, range->count, 0);
+            step_cover(launch, &config->work_group, divide_up(range->count, lanes), 0);
         }
     }
     return true;

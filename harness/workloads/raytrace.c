@@ -2,10 +2,11 @@
 #include "reference/raytrace.h"
 
 #include "inputs/ray_scenes.h"
+#include "workloads/ray_program.h"
 #include "workloads/registry.h"
 
 /* As in kernels/raytrace.cl. */
-enum { STRIP_PIXELS = 8, FLOOR_STRIPS = 128 };
+enum { STRIP_PIXELS = 16, FLOOR_STRIPS = 128 };
 
 typedef struct {
     int width, height, spheres;
@@ -100,8 +101,8 @@ static bool make_job(void *state_pointer, const JobRequest *request, Job *job,
     const State *state = state_pointer;
     const RayScene *scene = state->scene;
     const Config *config = request->config;
-    job_add_source(job, "rays.cl");
-    job_add_source(job, "raytrace.cl");
+    bool tuned = config_is_variant(config, "tuned");
+    int lanes = job_add_ray_program(job, "raytrace.cl", tuned);
     job->work = (double)state->pixel_count;
 
     int view = job_add_input(job, "view", state->view);
@@ -111,7 +112,6 @@ static bool make_job(void *state_pointer, const JobRequest *request, Job *job,
         .name = "pixels", .units = scene->height, .unit_bytes = (size_t)4 * scene->width};
     Shares shares = job_add_shared_output(job, output, config->queues);
 
-    bool tuned = config_is_variant(config, "tuned");
     Step *cull = tuned ? add_scene_launch(job, 0, "raytrace_cull", view, spheres, scene) : NULL;
     int masks = tuned ? finish_cull(job, cull, scene) : -1;
     for (int queue = 0; queue < shares.count; queue++) {
@@ -126,7 +126,7 @@ static bool make_job(void *state_pointer, const JobRequest *request, Job *job,
             step_arg_buffer(launch, masks);
         if (tuned && queue > 0)
             step_wait_for(launch, cull);
-        step_cover(launch, &config->work_group, scene->width, rows->count);
+        step_cover(launch, &config->work_group, divide_up(scene->width, lanes), rows->count);
     }
     return true;
 }
