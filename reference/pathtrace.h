@@ -39,6 +39,17 @@ typedef struct {
     Float4 materials[ROOM_SIDES + PATHTRACE_MAX_SPHERES];
 } PathScene;
 
+/* As in kernels/pathtrace.cl. */
+enum { CLUSTER_SPHERES = 16 };
+_Static_assert(PATHTRACE_MAX_SPHERES / CLUSTER_SPHERES <= 64,
+               "the kernel lists clusters in a ulong");
+
+typedef struct {
+    int loose; /* The first spheres, lamps among them, belong to no cluster. */
+    int count; /* Each cluster is the next CLUSTER_SPHERES spheres ... */
+    Float4 bounds[PATHTRACE_MAX_SPHERES / CLUSTER_SPHERES]; /* ... all inside this one. */
+} SphereClusters;
+
 /* The generator's state at the start of one sample of a pixel. */
 uint32_t pathtrace_random(uint32_t seed, int sample);
 /* Uniform in (0, 1). */
@@ -67,6 +78,6 @@ typedef struct {
 } PathBounds;
 
 /* The least and greatest outputs that a device may give. Returns the share of pixels in which
- * rounding may decide what a ray meets. */
-double pathtrace_bound(const PathScene *scene, const uint32_t *seeds, FloatRules rules,
-                       PathBounds bounds);
+ * rounding may decide what a ray meets. The scene's clusters only save time. */
+double pathtrace_bound(const PathScene *scene, const SphereClusters *clusters,
+                       const uint32_t *seeds, FloatRules rules, PathBounds bounds);

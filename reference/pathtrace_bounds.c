@@ -4,16 +4,19 @@
 #include <stddef.h>
 
 #include "reference/pathtrace.h"
-#include "reference/ray_bounds.h"
+#include "reference/ray_moments.h"
 
 /* The radiance allowed to a path that was given up: far above any in a scene, yet safe to sum. */
 #define UNKNOWN_RADIANCE 1e6
 
 typedef struct {
     const PathScene *scene;
+    const SphereClusters *clusters;
     const Accuracy *accuracy;
     RayBounds ray;
+    Vec3 spread; /* The origin's error on each axis. */
     Ball normal; /* At the ray's origin, on the side that the last segment came from. */
+    Ball moment; /* About the last sphere that it met. */
     ColourBounds throughput, radiance;
     uint32_t random;
     int inside;     /* The glass sphere that the ray is in, or -1. */
@@ -26,10 +29,26 @@ enum { NOTHING = -1, UNSURE = -2 };
 static Ball draw_direction(Path *path)
 {
     /* The angle, up to pi, has a rounded factor and is a rounded product; then come its sine and
-     * cosine, the radius and their products. The tuned variant's series errs by less. */
+     * cosine, the radius and their products. The tuned variant's series errs by less. The height is
+     * exact. */
     const Accuracy *accuracy = path->accuracy;
     double error = (1.5 * M_PI + 1.6) * accuracy->basic + accuracy->sin_cos + accuracy->sqrt;
-    return (Ball){pathtrace_draw_direction(&path->random), error};
+    Vec3 direction = pathtrace_draw_direction(&path->random);
+    return (Ball){direction, 1.001 * error * sqrt(1 - direction.z * direction.z)};
+}
+
+/* The first sphere from number `i` on that a ray passes near, or else the count of spheres. */
+static int next_near(const Path *path, const RayBounds *ray, int i)
+{
+    for (; i < path->scene->sphere_count; i++) {
+        int place = i - path->clusters->loose;
+        if (place >= 0 && place % CLUSTER_SPHERES == 0 &&
+            passes_far_from(ray, path->clusters->bounds[place / CLUSTER_SPHERES]))
+            i += CLUSTER_SPHERES - 1;
+        else if (!passes_far_from(ray, path->scene->spheres[i]))
+            break;
+    }
+    return i;
 }
 
 static int first_sphere(const Path *path, Passage *passage)
@@ -37,9 +56,7 @@ static int first_sphere(const Path *path, Passage *passage)
     const PathScene *scene = path->scene;
     int first = NOTHING;
     double runner_up = INFINITY;
-    for (int i = 0; i < scene->sphere_count; i++) {
-        if (passes_far_from(&path->ray, scene->spheres[i]))
-            continue;
+    for (int i = 0; (i = next_near(path, &path->ray, i)) < scene->sphere_count; i++) {
         Passage other = bound_passage(path->accuracy, &path->ray, scene->spheres[i]);
         if (other.meets == NEVER)
             continue;
@@ -65,8 +82,9 @@ static int reach_side(Path *path)
     bool approaches = false;
     for (int side = 0; side < ROOM_SIDES; side++) {
         Interval speed = ball_at(path->ray.direction, side / 2);
+        Ball origin = {path->ray.origin.centre, vec3_at(path->spread, side / 2)};
         Interval gap = interval_sub(accuracy, interval_of(room_side_position(view, side)),
-                                    ball_at(path->ray.origin, side / 2));
+                                    ball_at(origin, side / 2));
         if (side % 2 == 0) {
             speed = interval_negate(speed);
             gap = interval_negate(gap);
@@ -84,8 +102,11 @@ static int reach_side(Path *path)
     if (!approaches || nearest.high >= runner_up)
         return UNSURE;
     /* The kernel then clamps the point to the room, which can only bring it nearer to this one. */
-    path->ray.origin = bound_plane_point(accuracy, &path->ray, first / 2,
-                                         room_side_position(view, first), nearest);
+    Ball point = bound_plane_point(accuracy, &path->ray, first / 2, room_side_position(view, first),
+                                   nearest);
+    path->spread =
+        bound_plane_spread(accuracy, &path->ray, path->spread, first / 2, nearest, point);
+    path->ray.origin = (Ball){point.centre, lesser(point.radius, vec3_length(path->spread))};
     path->normal = (Ball){room_side_normal(first), 0};
     return first;
 }
@@ -104,8 +125,14 @@ static int advance(Path *path)
         passage = bound_passage(path->accuracy, &path->ray, path->scene->spheres[hit]);
     if (hit == UNSURE || passage.meets != SURELY)
         return UNSURE;
+    Float4 sphere = path->scene->spheres[hit];
     Ball outward = bound_sphere_normal(path->accuracy, &path->ray, &passage, leaving);
-    path->ray.origin = bound_sphere_point(path->accuracy, path->scene->spheres[hit], outward);
+    path->moment = leaving ? moment_after_chord(path->accuracy, path->moment, sphere)
+                           : moment_on_entry(path->accuracy, &path->ray, sphere);
+    outward =
+        contact_normal(path->accuracy, &(Contact){path->ray.direction, outward, path->moment});
+    path->ray.origin = bound_sphere_point(path->accuracy, sphere, outward);
+    path->spread = vec3_scale((Vec3){1, 1, 1}, path->ray.origin.radius);
     path->normal = leaving ? ball_negate(outward) : outward;
     return ROOM_SIDES + hit;
 }
@@ -117,8 +144,8 @@ static Certainty is_clear(const Path *path, const RayBounds *ray, Interval lengt
     if (ray_is_lost(ray))
         return MAYBE;
     Certainty clear = SURELY;
-    for (int i = 0; i < scene->sphere_count && clear != NEVER; i++) {
-        if (i == lamp || passes_far_from(ray, scene->spheres[i]))
+    for (int i = 0; clear != NEVER && (i = next_near(path, ray, i)) < scene->sphere_count; i++) {
+        if (i == lamp)
             continue;
         Passage passage = bound_passage(path->accuracy, ray, scene->spheres[i]);
         clear = both(clear, negation(both(passage.meets, is_less(passage.along, length))));
@@ -185,7 +212,9 @@ static bool bounce_glass(Path *path, int sphere)
     Interval one = interval_of(1);
     bool leaving = path->inside != NOTHING;
     Interval ratio = leaving ? interval_of(GLASS_INDEX) : interval_of(1 / GLASS_INDEX);
-    Interval cosine = interval_negate(ball_dot(accuracy, path->ray.direction, path->normal));
+    Contact contact = {path->ray.direction, leaving ? ball_negate(path->normal) : path->normal,
+                       path->moment};
+    Interval cosine = contact_cosine(accuracy, &contact, leaving);
     Interval sine_squared =
         interval_mul(accuracy, interval_square(accuracy, ratio),
                      interval_sub(accuracy, one, interval_square(accuracy, cosine)));
@@ -200,15 +229,16 @@ static bool bounce_glass(Path *path, int sphere)
     Interval gain;
     if (reflects == SURELY) {
         gain = interval_div(accuracy, reflectance, chance);
-        path->ray.direction = ball_reflect(accuracy, path->ray.direction, path->normal);
+        contact = contact_reflect(accuracy, &contact);
     } else {
         Interval transmittance =
             interval_mul(accuracy, interval_of(0.96F), interval_sub(accuracy, one, fifth));
         gain = interval_div(accuracy, transmittance, interval_sub(accuracy, one, chance));
-        path->ray.direction =
-            ball_refract(accuracy, path->ray.direction, path->normal, ratio.low, cosine, refracted);
+        contact = contact_refract(accuracy, &contact, leaving, ratio.low, cosine, refracted);
         path->inside = leaving ? NOTHING : sphere;
     }
+    path->ray.direction = contact.direction;
+    path->moment = contact.moment;
     path->throughput = colour_scale(accuracy, path->throughput, gain);
     return reflects != MAYBE;
 }
@@ -241,17 +271,15 @@ static bool follow(Path *path)
 }
 
 /* Bounds a pixel's mean. Returns whether rounding may decide a branch in it. */
-static bool bound_mean(const PathScene *scene, const Accuracy *accuracy, int x, int y,
-                       uint32_t seed, ColourBounds *mean)
+static bool bound_mean(const Path *start, int x, int y, uint32_t seed, ColourBounds *mean)
 {
+    const PathScene *scene = start->scene;
+    const Accuracy *accuracy = start->accuracy;
     bool undecided = false;
     ColourBounds sum = {0};
     for (int sample = 0; sample < scene->samples; sample++) {
-        Path path = {.scene = scene,
-                     .accuracy = accuracy,
-                     .throughput = colour_grey(interval_of(1)),
-                     .random = pathtrace_random(seed, sample),
-                     .inside = NOTHING};
+        Path path = *start;
+        path.random = pathtrace_random(seed, sample);
         Interval across =
             interval_add(accuracy, interval_of(x), interval_of(pathtrace_draw(&path.random)));
         Interval down =
@@ -271,18 +299,23 @@ static bool bound_mean(const PathScene *scene, const Accuracy *accuracy, int x, 
     return undecided;
 }
 
-double pathtrace_bound(const PathScene *scene, const uint32_t *seeds, FloatRules rules,
-                       PathBounds bounds)
+double pathtrace_bound(const PathScene *scene, const SphereClusters *clusters,
+                       const uint32_t *seeds, FloatRules rules, PathBounds bounds)
 {
     const Accuracy accuracy = accuracy_of(rules);
     const Interval exponent = interval_of(0.454545455F);
+    const Path start = {.scene = scene,
+                        .clusters = clusters,
+                        .accuracy = &accuracy,
+                        .throughput = colour_grey(interval_of(1)),
+                        .inside = NOTHING};
     size_t undecided = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : undecided)
     for (int y = 0; y < scene->height; y++) {
         for (int x = 0; x < scene->width; x++) {
             size_t pixel = (size_t)y * scene->width + x;
             ColourBounds mean;
-            undecided += bound_mean(scene, &accuracy, x, y, seeds[pixel], &mean);
+            undecided += bound_mean(&start, x, y, seeds[pixel], &mean);
             for (int i = 0; i < 3; i++) {
                 bounds.mean_low[3 * pixel + i] = interval_float_low(mean.channel[i]);
                 bounds.mean_high[3 * pixel + i] = interval_float_high(mean.channel[i]);

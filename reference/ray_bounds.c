@@ -13,12 +13,6 @@ static Ball rounded(const Accuracy *accuracy, Ball v)
     return v;
 }
 
-/* How far from 1 the length of a result of unit() may be. */
-static double unit_error(const Accuracy *accuracy)
-{
-    return accuracy->rsqrt + 2.51 * accuracy->basic;
-}
-
 Ball ball_add(const Accuracy *accuracy, Ball a, Ball b)
 {
     return rounded(accuracy, (Ball){vec3_add(a.centre, b.centre), a.radius + b.radius});
@@ -165,6 +159,24 @@ Ball bound_plane_point(const Accuracy *accuracy, const RayBounds *ray, int axis,
                     farthest * (accuracy->divide + 2 * accuracy->basic);
     return rounded(accuracy,
                    (Ball){vec3_step(ray->origin.centre, exact, ray->direction.centre), radius});
+}
+
+Vec3 bound_plane_spread(const Accuracy *accuracy, const RayBounds *ray, Vec3 spread, int axis,
+                        Interval distance, Ball point)
+{
+    double farthest = 1.001 * interval_abs(distance).high;
+    double errors[3];
+    for (int i = 0; i < 3; i++) {
+        double speed = fabs(vec3_at(ray->direction.centre, i));
+        double slope = speed / fabs(vec3_at(ray->direction.centre, axis));
+        double carried = vec3_at(spread, i) + slope * vec3_at(spread, axis) +
+                         farthest * ray->direction.radius * sqrt(1 + slope * slope);
+        double rounding =
+            farthest * (speed + ray->direction.radius) * (accuracy->divide + 2 * accuracy->basic) +
+            accuracy->basic * interval_abs(ball_at(point, i)).high + 2 * accuracy->underflow;
+        errors[i] = lesser((i == axis ? 0 : carried) + rounding, point.radius);
+    }
+    return (Vec3){errors[0], errors[1], errors[2]};
 }
 
 ColourBounds colour_of(Float4 colour)

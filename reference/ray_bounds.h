@@ -62,6 +62,12 @@ static inline Certainty both(Certainty a, Certainty b)
     return a < b ? a : b;
 }
 
+/* How far from 1 the length of a result of unit() may be. */
+static inline double unit_error(const Accuracy *accuracy)
+{
+    return accuracy->rsqrt + 2.51 * accuracy->basic;
+}
+
 Ball ball_add(const Accuracy *accuracy, Ball a, Ball b);
 Ball ball_scale(const Accuracy *accuracy, Ball v, Interval factor);
 /* a + factor * b */
@@ -86,6 +92,10 @@ Ball bound_sphere_point(const Accuracy *accuracy, Float4 sphere, Ball normal);
 /* Where a ray meets a plane across an axis, given the distance that the device divided out. */
 Ball bound_plane_point(const Accuracy *accuracy, const RayBounds *ray, int axis, double position,
                        Interval distance);
+/* That point's error on each axis, given the origin's. From wall to wall it grows more slowly than
+ * a ball does. */
+Vec3 bound_plane_spread(const Accuracy *accuracy, const RayBounds *ray, Vec3 spread, int axis,
+                        Interval distance, Ball point);
 
 ColourBounds colour_of(Float4 colour);
 ColourBounds colour_grey(Interval level);

@@ -125,8 +125,10 @@ static void expect(void *state_pointer, FloatRules rules, GPtrArray *expectation
     Expectation *pixels = add_expectation(state, "pixels", ELEMENT_U8, 4, expectations);
     Expectation *means = add_expectation(state, "means", ELEMENT_F32, 3, expectations);
     PathBounds bounds = {means->low, means->high, pixels->low, pixels->high};
+    g_autofree PathScene *scene = g_memdup2(state->scene, sizeof *scene);
+    SphereClusters clusters = cluster_spheres(scene);
     pixels->undecided = means->undecided =
-        pathtrace_bound(state->scene, state->seeds->data, rules, bounds);
+        pathtrace_bound(scene, &clusters, state->seeds->data, rules, bounds);
 }
 
 /* The scene stands still while samples accumulate, so its clusters are made once. */

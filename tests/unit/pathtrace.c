@@ -113,7 +113,7 @@ static void test_clusters(void)
 
 /* The bounds hold the plain answer. Most are narrower than 0.1% of it, and some in every 8x8 tile.
  */
-static void assert_bounds_are_tight(PathScene *scene)
+static void assert_bounds_are_tight(PathScene *scene, double most_undecided)
 {
     static uint32_t seeds[PIXELS];
     static float means[3][3 * PIXELS];
@@ -122,9 +122,10 @@ static void assert_bounds_are_tight(PathScene *scene)
         seeds[i] = pathtrace_random(7, i);
     scene->samples = 4;
     pathtrace_render(scene, seeds, means[0], pixels[0]);
-    double undecided = pathtrace_bound(scene, seeds, (FloatRules){.inf_nan = true},
+    SphereClusters clusters = cluster_spheres(scene);
+    double undecided = pathtrace_bound(scene, &clusters, seeds, (FloatRules){.inf_nan = true},
                                        (PathBounds){means[1], means[2], pixels[1], pixels[2]});
-    g_assert_cmpfloat(undecided, <, 0.1);
+    g_assert_cmpfloat(undecided, <, most_undecided);
     int narrow = 0;
     int narrow_in_tile[SIDE / 8][SIDE / 8] = {0};
     for (int i = 0; i < 3 * PIXELS; i++) {
@@ -145,8 +146,8 @@ static void test_bounds(void)
 {
     g_autofree PathScene *cornell = scene_cornell(SIDE, SIDE, 1);
     g_autofree PathScene *marbles = scene_marbles(SIDE, SIDE, 402, 1);
-    assert_bounds_are_tight(cornell);
-    assert_bounds_are_tight(marbles);
+    assert_bounds_are_tight(cornell, 0.025);
+    assert_bounds_are_tight(marbles, 0.08);
 }
 
 int main(int argc, char **argv)

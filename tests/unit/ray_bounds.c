@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #include "base/random.h"
+#include "reference/ray_moments.h"
 
 enum { TRIALS = 50000 };
 
@@ -44,19 +45,30 @@ static void assert_holds(Ball ball, Vec3 v)
     g_assert_cmpfloat(vec3_length(vec3_sub(ball.centre, v)), <=, ball.radius);
 }
 
+static Vec3 refracted(Vec3 direction, Vec3 normal, double ratio)
+{
+    Vec3 sideways = vec3_scale(vec3_step(direction, -vec3_dot(direction, normal), normal), ratio);
+    return vec3_step(sideways, -sqrt(1 - vec3_dot(sideways, sideways)), normal);
+}
+
+/* The cosine on the far side of a surface; 0 where the ray may be reflected whole. */
+static Interval far_cosine(Interval near, double ratio)
+{
+    double least = greater(near.low, 0);
+    return (Interval){sqrt(greater(1 - ratio * ratio * (1 - least * least), 0)),
+                      sqrt(greater(1 - ratio * ratio * (1 - near.high * near.high), 0))};
+}
+
 static void assert_refraction(const Trial *trial, Ball normal_bounds, Vec3 normal, double ratio)
 {
     Interval incoming =
         interval_negate(ball_dot(&trial->accuracy, trial->bounds.direction, normal_bounds));
-    double least = 1 - ratio * ratio * (1 - incoming.low * incoming.low);
-    if (incoming.low <= 0 || least <= 0)
+    Interval outgoing = far_cosine(incoming, ratio);
+    if (incoming.low <= 0 || outgoing.low <= 0)
         return;
-    Interval outgoing = {sqrt(least), sqrt(1 - ratio * ratio * (1 - pow(incoming.high, 2)))};
-    double cosine = -vec3_dot(trial->ray.direction, normal);
-    Vec3 sideways = vec3_scale(vec3_step(trial->ray.direction, cosine, normal), ratio);
     assert_holds(ball_refract(&trial->accuracy, trial->bounds.direction, normal_bounds, ratio,
                               incoming, outgoing),
-                 vec3_step(sideways, -sqrt(1 - vec3_dot(sideways, sideways)), normal));
+                 refracted(trial->ray.direction, normal, ratio));
 }
 
 static void test_sphere(void)
@@ -87,6 +99,55 @@ static void test_sphere(void)
         g_assert_cmpint(outcomes[outcome], >, 100);
 }
 
+/* Follows a ray into the sphere, round three reflections and out. Returns how many times its
+ * direction's bound exceeds its moment's at the start, or infinity if it was given up. */
+static double follow_through_glass(Trial trial)
+{
+    enum { LAST_BOUNCE = 4 };
+    const Accuracy *accuracy = &trial.accuracy;
+    Ball moment = moment_on_entry(accuracy, &trial.bounds, sphere);
+    double first_error = moment.radius;
+    double distance = ray_sphere_distance(trial.ray, sphere);
+    for (int bounce = 0; bounce <= LAST_BOUNCE; bounce++) {
+        bool leaving = bounce > 0;
+        Passage passage = bound_passage(accuracy, &trial.bounds, sphere);
+        if (passage.meets != SURELY)
+            return INFINITY;
+        Vec3 direction = trial.ray.direction;
+        Vec3 outward = vec3_step(trial.ray.origin, distance, direction);
+        Vec3 facing = vec3_scale(outward, leaving ? -1 : 1);
+        Contact contact = {trial.bounds.direction,
+                           bound_sphere_normal(accuracy, &trial.bounds, &passage, leaving), moment};
+        contact.outward = contact_normal(accuracy, &contact);
+        Interval cosine = contact_cosine(accuracy, &contact, leaving);
+        assert_holds(moment, vec3_cross(outward, direction));
+        assert_holds(contact.outward, outward);
+        g_assert_true(interval_holds(cosine, -vec3_dot(direction, facing)));
+
+        double ratio = leaving ? 1.5 : 1 / 1.5;
+        bool reflects = leaving && bounce < LAST_BOUNCE;
+        contact = reflects ? contact_reflect(accuracy, &contact)
+                           : contact_refract(accuracy, &contact, leaving, ratio, cosine,
+                                             far_cosine(cosine, ratio));
+        trial.ray = (Ray){outward, reflects ? vec3_reflect(direction, facing)
+                                            : refracted(direction, facing, ratio)};
+        assert_holds(contact.direction, trial.ray.direction);
+        trial.bounds =
+            (RayBounds){bound_sphere_point(accuracy, sphere, contact.outward), contact.direction};
+        moment = moment_after_chord(accuracy, contact.moment, sphere);
+        distance = -2 * vec3_dot(outward, trial.ray.direction);
+    }
+    return trial.bounds.direction.radius / first_error;
+}
+
+static void test_glass(void)
+{
+    int tight = 0;
+    for (int i = 0; i < TRIALS; i++)
+        tight += follow_through_glass(random_trial(i, 1.1 + i % 4)) < 20;
+    g_assert_cmpint(tight, >, TRIALS / 3);
+}
+
 static void test_plane(void)
 {
     for (int i = 0; i < TRIALS; i++) {
@@ -97,9 +158,18 @@ static void test_plane(void)
         Interval height =
             interval_add(&trial.accuracy, ball_at(trial.bounds.origin, 1), interval_of(5));
         Interval distance = interval_div(&trial.accuracy, height, fall);
-        assert_holds(bound_plane_point(&trial.accuracy, &trial.bounds, 1, -5, distance),
-                     vec3_step(trial.ray.origin, (trial.ray.origin.y + 5) / -trial.ray.direction.y,
-                               trial.ray.direction));
+        Ball point = bound_plane_point(&trial.accuracy, &trial.bounds, 1, -5, distance);
+        Vec3 reached =
+            vec3_step(trial.ray.origin, (trial.ray.origin.y + 5) / -trial.ray.direction.y,
+                      trial.ray.direction);
+        assert_holds(point, reached);
+
+        Vec3 shift = vec3_sub(trial.ray.origin, trial.bounds.origin.centre);
+        Vec3 spread = {fabs(shift.x), fabs(shift.y), fabs(shift.z)};
+        spread = bound_plane_spread(&trial.accuracy, &trial.bounds, spread, 1, distance, point);
+        for (int axis = 0; axis < 3; axis++)
+            g_assert_cmpfloat(fabs(vec3_at(vec3_sub(reached, point.centre), axis)), <=,
+                              vec3_at(spread, axis));
     }
 }
 
@@ -107,6 +177,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/ray-bounds/sphere", test_sphere);
+    g_test_add_func("/ray-bounds/glass", test_glass);
     g_test_add_func("/ray-bounds/plane", test_plane);
     return g_test_run();
 }
