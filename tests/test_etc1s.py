@@ -1,6 +1,7 @@
 """The ETC1S kernels agree with the reference on awkward images."""
 
 import numpy as np
+import pytest
 from PIL import Image
 
 KERNELS = ["blocks", "clusters", "refine", "patterns", "selectors"]
@@ -10,13 +11,15 @@ def suite(clvet, cases):
     return clvet.write("suite.json", {"rounds": 0, "cases": cases})
 
 
-def case(kernel, metric="perceptual", **settings):
-    params = {"kernel": kernel, "metric": metric, "width": 64, "height": 32, "clusters": 96}
+def case(kernel, metric="perceptual", tuned_for="device", **settings):
+    params = {"kernel": kernel, "metric": metric, "clusters": 96, "tuned_for": tuned_for}
     return {"workload": "etc1s", "name": f"{kernel}-{metric}", "params": params} | settings
 
 
 def harsh_image():
-    """Bands of noise, saturated colors, near black, near white and two flat colors."""
+    """Bands of noise, saturated colors, near black, near white and two flat colors. In the purple
+    noise green clamps, and a few pixels lie so nearly between two selectors that rounding decides.
+    """
     random = np.random.default_rng(1)
     shape = (12, 61, 3)
     bands = [
@@ -25,18 +28,21 @@ def harsh_image():
         np.repeat(random.integers(0, 2, (12, 61, 1)) * 255, 3, axis=2),
         random.integers(0, 9, shape),
         random.integers(247, 256, shape),
+        random.integers(0, [100, 8, 256], (160, 61, 3)),
         np.full(shape, 132),
         np.zeros((7, 61, 3)),
     ]
     return Image.fromarray(np.concatenate(bands).astype(np.uint8))
 
 
-def test_harsh_image_passes_in_both_metrics(clvet):
+@pytest.mark.parametrize("form, variants", [("cpu", ["plain", "tuned"]), ("gpu", ["tuned"])])
+def test_harsh_image_passes_in_both_metrics(clvet, form, variants):
     harsh_image().save(clvet.directory / "harsh.png")
-    cases = [case(kernel, metric) for kernel in KERNELS for metric in ("perceptual", "rgb")]
+    metrics = ("perceptual", "rgb")
+    cases = [case(k, metric, form, variants=variants) for k in KERNELS for metric in metrics]
     outcome = clvet.run(suite(clvet, cases), "--image", "harsh.png", "--queues", "1,3")
     assert outcome.code == 0, outcome.out
-    assert [r["status"] for r in outcome.results.values()] == ["pass"] * 40
+    assert [r["status"] for r in outcome.results.values()] == ["pass"] * 20 * len(variants)
 
 
 def test_one_pixel_is_encoded_and_drawn(clvet):

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "workloads/etc1s_inputs.h"
+#include "workloads/tuned_for.h"
 #include "workloads/workload.h"
 
 typedef enum { PASS_BY_VALUE, PASS_IN_BUFFER } Passing;
@@ -13,6 +14,7 @@ typedef struct {
     int width, height;
     int clusters;
     int candidates;
+    TunedFor tuned_for;
 } Params;
 
 static const char *const kernel_names[] = {"blocks",   "clusters",  "refine",
@@ -28,6 +30,7 @@ static const Field param_fields[] = {
     {FIELD(Params, height, INT), .fallback = 512, .min = 1, .max = 16384},
     {FIELD(Params, clusters, INT), .fallback = 2048, .min = 1, .max = UINT16_MAX + 1},
     {FIELD(Params, candidates, INT), .fallback = 128, .min = 1, .max = 4096},
+    {FIELD(Params, tuned_for, CHOICE), .choices = TUNED_FOR_CHOICES},
     {0},
 };
 
@@ -241,18 +244,40 @@ static void pass_params(const Params *params, const Share *share, Job *job, Step
     }
 }
 
+/* How many work-items share a cluster, or a block's patterns, in the kernels for GPUs. */
+enum { ITEMS_PER_CLUSTER = 16, ITEMS_PER_BLOCK = 8 };
+
+static size_t items_per_unit(Etc1sKernel kernel, const Config *config, bool for_cpu)
+{
+    if (for_cpu || strcmp(config->variant, "tuned") != 0)
+        return 1;
+    return kernel == ETC1S_CLUSTERS   ? ITEMS_PER_CLUSTER
+           : kernel == ETC1S_PATTERNS ? ITEMS_PER_BLOCK
+                                      : 1;
+}
+
+/* One program holds all ten kernels, so that it is built once. */
+static void add_program(const Params *params, bool for_cpu, Job *job)
+{
+    job_add_source(job, "etc1s/common.cl");
+    job_add_source(job, "etc1s/search.cl");
+    job_add_source(job, "etc1s/plain.cl");
+    job_add_source(job, "etc1s/tuned.cl");
+    job_add_source(job, for_cpu ? "etc1s/cpu.cl" : "etc1s/gpu.cl");
+    job_add_option(job, "-DITEMS_PER_CLUSTER=%d -DITEMS_PER_BLOCK=%d", ITEMS_PER_CLUSTER,
+                   ITEMS_PER_BLOCK);
+    if (params->passing == PASS_IN_BUFFER)
+        job_add_option(job, "-DPARAMS_IN_BUFFER");
+}
+
 static bool make_job(void *case_state, const JobRequest *request, Job *job,
                      GError **error G_GNUC_UNUSED)
 {
     const State *state = case_state;
     const Params *params = state->params;
     const Config *config = request->config;
-    /* One program holds all ten kernels, so that it is built once. */
-    job_add_source(job, "etc1s_common.cl");
-    job_add_source(job, "etc1s_plain.cl");
-    job_add_source(job, "etc1s_tuned.cl");
-    if (params->passing == PASS_IN_BUFFER)
-        job_add_option(job, "-DPARAMS_IN_BUFFER");
+    bool for_cpu = tunes_for_cpu(params->tuned_for, job->device);
+    add_program(params, for_cpu, job);
 
     SharedOutput output = {state->output.name, .units = state->units,
                            .unit_bytes = state->output.bytes};
@@ -268,7 +293,8 @@ static bool make_job(void *case_state, const JobRequest *request, Job *job,
         for (int input = first_input; input < end_input; input++)
             step_arg_buffer(launch, input);
         step_arg_buffer(launch, shares.share[queue].buffer);
-        step_cover(launch, &config->work_group, shares.share[queue].count, 0);
+        size_t items = shares.share[queue].count * items_per_unit(params->kernel, config, for_cpu);
+        step_cover(launch, &config->work_group, items, 0);
     }
 
     job->work =

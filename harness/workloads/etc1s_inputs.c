@@ -95,8 +95,8 @@ static void gather_colors(Etc1sInputs *inputs)
         total += clusters[c].count;
     }
 
-    inputs->colors = blob_new(total * sizeof *colors + PADDING_BYTES);
-    inputs->weights = blob_new(total * sizeof *weights + PADDING_BYTES);
+    inputs->colors = blob_new(total * sizeof *colors);
+    inputs->weights = blob_new(total * sizeof *weights);
     for (size_t c = 0; c < members->len; c++) {
         size_t count = clusters[c].count;
         memcpy((Etc1sColor *)inputs->colors->data + inputs->color_count, colors + clusters[c].first,

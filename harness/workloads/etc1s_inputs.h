@@ -20,8 +20,8 @@ typedef struct {
     uint64_t count, first;
 } Etc1sPixelCluster;
 
-/* What the kernel at hand has no need of may be NULL. Colors, weights, candidates and patterns
- * end with padding, for vector loads. */
+/* What the kernel at hand has no need of may be NULL. Candidates and patterns end with padding, for
+ * vector loads. */
 typedef struct {
     Etc1sMetric metric;
     int width, height;

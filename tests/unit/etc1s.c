@@ -191,7 +191,23 @@ static void test_etc1tool_agrees(void)
                         ==, 0);
 }
 
-/* The limits are the errors of Basis Universal's OpenCL encoder at 64 guesses. */
+/* Ink on saturated colors, where the best endpoints clamp. Here and below, the limits are the
+ * errors of Basis Universal's OpenCL encoder at 64 guesses. */
+static void test_drawings(void)
+{
+    int64_t error = 0;
+    for (int i = 0; i < 3 * 256; i++) {
+        Etc1sColor color = {{0}};
+        color.channel[i % 3] = 255;
+        color.channel[(i + 1) % 3] = i / 3;
+        Etc1sTile tile = flat_tile(0);
+        for (int pixel = i % 13; pixel < ETC1S_PIXELS; pixel++)
+            tile.pixel[pixel] = color;
+        error += block_error(ETC1S_PERCEPTUAL, &tile, etc1s_encode(ETC1S_PERCEPTUAL, &tile));
+    }
+    g_assert_cmpint(error, <=, 312922738);
+}
+
 static void test_photographs(void)
 {
     static const struct {
@@ -233,6 +249,7 @@ int main(int argc, char **argv)
     g_test_add_func("/etc1s/clusters-hold-every-pixel", test_clusters_hold_every_pixel);
     g_test_add_func("/etc1s/clustering-finds-clumps", test_clustering_finds_clumps);
     g_test_add_func("/etc1s/etc1tool-agrees", test_etc1tool_agrees);
+    g_test_add_func("/etc1s/drawings", test_drawings);
     g_test_add_func("/etc1s/photographs", test_photographs);
     return g_test_run();
 }

@@ -1,93 +1,9 @@
-/* ETC1S with a tile in 16-lane vectors, on axes of luma and two chromas. Selectors only change
- * luma unless a channel clamps, so most endpoints cost one distance a pixel rather than four.
- *
- * For the RGB metric the axes are r + g + b, r - b and r - 2g + b, on which 2 l^2 + 3 u^2 + v^2 is
- * exactly six times the error. Errors are only compared, so the factor stays. A tile's error is
- * below 2^28 in both metrics. */
+/* The tuned kernels for CPUs. A work-item has a block or a cluster, and the lanes of its vectors
+ * hold pixels, endpoints or patterns. */
 
 /* Tells compilers not to vectorize these kernels again, across work-items. */
 #define VECTOR_KERNEL __kernel __attribute__((vec_type_hint(int16)))
-#define INLINE __attribute__((always_inline))
 #define LANES ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-
-typedef struct {
-    int16 luma, u, v;
-    bool perceptual;
-} Tile;
-
-#define TO_AXES(perceptual, red, green, blue, luma, u, v) \
-    if (perceptual) { \
-        luma = LUMA(red, green, blue); \
-        u = 64 * red - luma; \
-        v = 64 * blue - luma; \
-    } else { \
-        luma = red + green + blue; \
-        u = red - blue; \
-        v = luma - 3 * green; \
-    }
-
-INLINE void load_tile(Tile *tile, bool perceptual, int16 pixels)
-{
-    int16 red = pixels & 255;
-    int16 green = pixels >> 8 & 255;
-    int16 blue = pixels >> 16 & 255;
-    TO_AXES(perceptual, red, green, blue, tile->luma, tile->u, tile->v)
-    tile->perceptual = perceptual;
-}
-
-INLINE void subtract_color(const Tile *tile, int4 color, Tile *difference)
-{
-    int luma, u, v;
-    TO_AXES(tile->perceptual, color.x, color.y, color.z, luma, u, v)
-    difference->luma = tile->luma - luma;
-    difference->u = tile->u - u;
-    difference->v = tile->v - v;
-    difference->perceptual = tile->perceptual;
-}
-
-INLINE int16 errors_of(const Tile *d)
-{
-    if (d->perceptual)
-        return PERCEPTUAL_ERROR(d->luma, d->u, d->v);
-    return 2 * d->luma * d->luma + 3 * d->u * d->u + d->v * d->v;
-}
-
-INLINE int16 selector_errors(const Tile *tile, Endpoint endpoint, int selector)
-{
-    Tile difference;
-    subtract_color(tile, selector_color(endpoint, selector), &difference);
-    return errors_of(&difference);
-}
-
-INLINE bool clamps(Endpoint endpoint)
-{
-    int4 base = base_color(endpoint);
-    int reach = offsets[endpoint.w][3];
-    return min(min(base.x, base.y), base.z) < reach ||
-           max(max(base.x, base.y), base.z) > 255 - reach;
-}
-
-/* The luma that a selector adds, when nothing clamps. */
-INLINE int luma_offset(const Tile *tile, Endpoint endpoint, int selector)
-{
-    return offsets[endpoint.w][selector] * (tile->perceptual ? 64 : 3);
-}
-
-/* Each pixel's error with its best selector. */
-INLINE int16 least_errors(const Tile *tile, Endpoint endpoint)
-{
-    if (clamps(endpoint)) {
-        return min(min(selector_errors(tile, endpoint, 0), selector_errors(tile, endpoint, 1)),
-                   min(selector_errors(tile, endpoint, 2), selector_errors(tile, endpoint, 3)));
-    }
-    Tile difference;
-    subtract_color(tile, base_color(endpoint), &difference);
-    int16 size = max(difference.luma, -difference.luma);
-    /* Between the two offsets this is the distance to the nearer, and outside them minus that. */
-    difference.luma =
-        min(size - luma_offset(tile, endpoint, 2), luma_offset(tile, endpoint, 3) - size);
-    return errors_of(&difference);
-}
 
 INLINE int16 best_selectors(const Tile *tile, Endpoint endpoint)
 {
@@ -105,14 +21,6 @@ INLINE int16 best_selectors(const Tile *tile, Endpoint endpoint)
     return -(twice > -between) - (twice > 0) - (twice > between);
 }
 
-INLINE int sum_lanes(int16 lanes)
-{
-    int8 eight = lanes.lo + lanes.hi;
-    int4 four = eight.lo + eight.hi;
-    int2 two = four.lo + four.hi;
-    return two.x + two.y;
-}
-
 INLINE uchar8 encode_tile(const Tile *tile, Endpoint endpoint)
 {
     int16 bits = (int16)1 << (int16)(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
@@ -122,40 +30,190 @@ INLINE uchar8 encode_tile(const Tile *tile, Endpoint endpoint)
     return pack_block(endpoint, high << 16 | low);
 }
 
+/* From here to the search's kernels, a lane is an endpoint. */
+typedef struct {
+    Colors color; /* Of five bits. */
+    int16 table;
+    long16 error;
+    int16 takers[4]; /* How many pixels each selector suits best. */
+} Trials;
+
+/* Picks a byte for each lane's table. Shift counts wrap at 32. */
+INLINE int16 table_offsets(int16 tables, int selector)
+{
+    int sign = selector < 2 ? -1 : 1;
+    uint2 bytes = 0;
+    for (int i = 0; i < 4; i++)
+        bytes |= as_uint2(sign * (int2)(offset_of(i, selector), offset_of(i + 4, selector)))
+                 << 8 * i;
+    int16 words = tables < 4 ? (int16)as_int(bytes.x) : (int16)as_int(bytes.y);
+    return sign * (words >> 8 * tables & 255);
+}
+
+INLINE int16 clamp_lanes(int16 lanes, int high)
+{
+    return min(max(lanes, (int16)0), (int16)high);
+}
+
+INLINE void expand(const Colors *five_bits, Colors *base)
+{
+    base->red = five_bits->red << 3 | five_bits->red >> 2;
+    base->green = five_bits->green << 3 | five_bits->green >> 2;
+    base->blue = five_bits->blue << 3 | five_bits->blue >> 2;
+}
+
+INLINE void shift_colors(const Colors *base, int16 offset, Colors *shifted)
+{
+    shifted->red = clamp_lanes(base->red + offset, 255);
+    shifted->green = clamp_lanes(base->green + offset, 255);
+    shifted->blue = clamp_lanes(base->blue + offset, 255);
+}
+
+INLINE int16 quantize_lanes(int16 means)
+{
+    return as_int16(as_uint16(clamp_lanes(means, 4080) * 31 + 2040) / 4080);
+}
+
+/* Sets the trials' errors and takers. See Planes. */
+INLINE void measure_trials(bool perceptual, const Pixels *pixels, Trials *trials)
+{
+    Colors base, slopes[4];
+    int16 black[4];
+    expand(&trials->color, &base);
+#pragma unroll
+    for (int s = 0; s < 4; s++) {
+        Colors color;
+        shift_colors(&base, table_offsets(trials->table, s), &color);
+        WEIGH(perceptual, slopes[s], color)
+        black[s] = 4 * DOT(slopes[s], color) + s;
+        trials->takers[s] = 0;
+    }
+
+    trials->error = 0;
+    for (uint i = 0; i < pixels->color_count; i++) {
+        int4 color = -8 * convert_int4(pixels->colors[i]);
+        Colors pixel = {(int16)color.x, (int16)color.y, (int16)color.z};
+        int weight = weight_of(pixels, i);
+        int16 lowest = INT_MAX;
+#pragma unroll
+        for (int s = 0; s < 4; s++)
+            lowest = min(lowest, black[s] + DOT(slopes[s], pixel));
+        trials->error += convert_long16(lowest >> 2) * weight;
+#pragma unroll
+        for (int s = 0; s < 4; s++)
+            trials->takers[s] += weight & (lowest & 3) == s;
+    }
+}
+
+INLINE void guess_lanes(const Pixels *pixels, int first, Trials *trials)
+{
+    int16 index = first + LANES;
+    trials->table = index / 6;
+    int16 shift = GUESS_SHIFT(index, table_offsets(trials->table, 3));
+    trials->color.red = quantize_lanes(pixels->mean.x + shift);
+    trials->color.green = quantize_lanes(pixels->mean.y + shift);
+    trials->color.blue = quantize_lanes(pixels->mean.z + shift);
+}
+
+INLINE int16 correct_channel(const Trials *trials, int16 base, int mean, uint pixel_count)
+{
+    ulong16 sums = 0;
+#pragma unroll
+    for (int s = 0; s < 4; s++) {
+        int16 level = clamp_lanes(base + table_offsets(trials->table, s), 255);
+        sums += convert_ulong16(as_uint16(level)) * convert_ulong16(as_uint16(trials->takers[s]));
+    }
+    /* No CPU divides whole numbers in vectors, and a loop compiles faster. */
+    ulong decoded[16];
+    vstore16(16 * sums, 0, decoded);
+#pragma unroll 1
+    for (int lane = 0; lane < 16; lane++)
+        decoded[lane] /= pixel_count;
+    return quantize_lanes(16 * base + mean - convert_int16(vload16(0, decoded)));
+}
+
+INLINE void correct_lanes(const Pixels *pixels, Trials *trials)
+{
+    Colors base;
+    expand(&trials->color, &base);
+    trials->color.red = correct_channel(trials, base.red, pixels->mean.x, pixels->pixel_count);
+    trials->color.green = correct_channel(trials, base.green, pixels->mean.y, pixels->pixel_count);
+    trials->color.blue = correct_channel(trials, base.blue, pixels->mean.z, pixels->pixel_count);
+}
+
+INLINE void neighbor_lanes(Endpoint center, int stride, Trials *trials)
+{
+    int16 sign = 1 - 2 * (LANES & 1);
+    trials->color.red = clamp_lanes(center.x + stride * sign * (LANES >> 1 & 1), 31);
+    trials->color.green = clamp_lanes(center.y + stride * sign * (LANES >> 2 & 1), 31);
+    trials->color.blue = clamp_lanes(center.z + stride * sign * (LANES >> 3), 31);
+    trials->table = clamp_lanes(center.w + (sign & LANES < 2), 7);
+}
+
+INLINE int least_lane(int8 lanes)
+{
+    return least_of(min(lanes.lo, lanes.hi));
+}
+
+/* A tag holds a trial's place in the search's order, above its endpoint. */
+INLINE void keep_best(const Trials *trials, int16 places, long *least_error, int *best_tag)
+{
+    long8 eight = min(trials->error.lo, trials->error.hi);
+    long4 four = min(eight.lo, eight.hi);
+    long error = min(min(four.x, four.y), min(four.z, four.w));
+    int16 tags = places << 20 | trials->table << 15 | trials->color.blue << 10 |
+                 trials->color.green << 5 | trials->color.red;
+    tags = convert_int16(trials->error == error) ? tags : (int16)INT_MAX;
+    int tag = least_lane(min(tags.lo, tags.hi));
+    if (error < *least_error || (error == *least_error && tag < *best_tag)) {
+        *least_error = error;
+        *best_tag = tag;
+    }
+}
+
+INLINE Endpoint untag(int tag)
+{
+    return (int4)tag >> (int4)(0, 5, 10, 15) & 31;
+}
+
+/* The search in rounds of sixteen trials. */
+INLINE Endpoint fit_lanes(bool perceptual, __global const uchar4 *colors,
+                          __global const uint *weights, uint color_count)
+{
+    const int guessing_rounds = 2 * GUESSES / 16;
+    Pixels pixels;
+    gather(&pixels, colors, weights, color_count);
+    Trials trials;
+    long least_error = LONG_MAX;
+    int best_tag = 0;
+#pragma unroll 1
+    for (int round = 0; round < guessing_rounds + STAGES - 1; round++) {
+        int stage = round - guessing_rounds + 1;
+        if (stage > 0)
+            neighbor_lanes(untag(best_tag), STRIDE(stage), &trials);
+        else if (round & 1)
+            correct_lanes(&pixels, &trials);
+        else
+            guess_lanes(&pixels, round / 2 * 16, &trials);
+        measure_trials(perceptual, &pixels, &trials);
+        /* Each correction comes just after its guess. */
+        int first_place = stage > 0 ? 32 * round : round / 2 * 32 + round % 2;
+        keep_best(&trials, first_place + 2 * LANES, &least_error, &best_tag);
+    }
+    return untag(best_tag);
+}
+
 VECTOR_KERNEL void blocks_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,
                                 __global uchar8 *blocks)
 {
     size_t item = get_global_id(0);
     if (item >= params.count)
         return;
-    int16 pixels = tiles[params.first + item];
+    tiles += params.first + item;
+    Endpoint endpoint = fit_lanes(params.perceptual, (__global const uchar4 *)tiles, 0, 16);
     Tile tile;
-    load_tile(&tile, params.perceptual, pixels);
-    int red_and_blue = sum_lanes(pixels & 0xff00ff);
-    int4 sum = (int4)(red_and_blue & 0xffff, sum_lanes(pixels >> 8 & 255), red_and_blue >> 16, 0);
-
-    Search search;
-    search_start(&search, sum);
-    while (search_next(&search))
-        search_report(&search, sum_lanes(least_errors(&tile, search.trial)));
-    blocks[item] = encode_tile(&tile, search.best);
-}
-
-/* Reads whole vectors, so both arrays are padded for the last cluster. */
-INLINE ulong cluster_error(bool perceptual, __global const int *colors,
-                           __global const uint *weights, int count, Endpoint endpoint)
-{
-    ulong8 sum = 0;
-    for (int i = 0; i < count; i += 16) {
-        Tile tile;
-        load_tile(&tile, perceptual, vload16(0, colors + i));
-        uint16 errors = as_uint16(least_errors(&tile, endpoint) & (LANES < count - i));
-        uint16 weight = vload16(0, weights + i);
-        sum += convert_ulong8(errors.lo) * convert_ulong8(weight.lo) +
-               convert_ulong8(errors.hi) * convert_ulong8(weight.hi);
-    }
-    ulong4 four = sum.lo + sum.hi;
-    return four.x + four.y + four.z + four.w;
+    load_tile(&tile, params.perceptual, *tiles);
+    blocks[item] = encode_tile(&tile, endpoint);
 }
 
 VECTOR_KERNEL void clusters_tuned(PARAMS_ARGUMENT, __global const PixelCluster *clusters,
@@ -166,16 +224,8 @@ VECTOR_KERNEL void clusters_tuned(PARAMS_ARGUMENT, __global const PixelCluster *
     if (item >= params.count)
         return;
     PixelCluster cluster = clusters[params.first + item];
-    colors += cluster.first;
-    weights += cluster.first;
-
-    Search search;
-    search_start(&search, weighted_mean(colors, weights, cluster.count));
-    while (search_next(&search)) {
-        search_report(&search, cluster_error(params.perceptual, (__global const int *)colors,
-                                             weights, (int)cluster.count, search.trial));
-    }
-    endpoints[item] = pack_endpoint(search.best);
+    endpoints[item] = pack_endpoint(fit_lanes(params.perceptual, colors + cluster.first,
+                                              weights + cluster.first, cluster.count));
 }
 
 /* Enough of a tile to rule endpoints out. */
@@ -199,25 +249,12 @@ INLINE void summarize(const Tile *tile, Summary *summary)
 }
 
 /* In the next functions a lane is an endpoint. */
-typedef struct {
-    int16 red, green, blue;
-} Colors;
-
-/* Picks a byte for each lane's table. Shift counts wrap at 32. */
-INLINE int16 table_offsets(int16 tables, int selector)
-{
-    uint2 bytes = 0;
-    for (int i = 0; i < 4; i++)
-        bytes |= (uint2)(offsets[i][selector], offsets[i + 4][selector]) << 8 * i;
-    return (tables < 4 ? (int16)as_int(bytes.x) : (int16)as_int(bytes.y)) >> 8 * tables & 255;
-}
 
 INLINE int16 shifted_luma(bool perceptual, const Colors *base, int16 offset)
 {
-    int16 red = min(max(base->red + offset, (int16)0), (int16)255);
-    int16 green = min(max(base->green + offset, (int16)0), (int16)255);
-    int16 blue = min(max(base->blue + offset, (int16)0), (int16)255);
-    return perceptual ? LUMA(red, green, blue) : red + green + blue;
+    Colors c;
+    shift_colors(base, offset, &c);
+    return perceptual ? LUMA(c.red, c.green, c.blue) : c.red + c.green + c.blue;
 }
 
 /* The error if luma were all that counted: (x - l)^2 is x^2 + l^2 - 2lx, and x^2 is known. */
@@ -284,7 +321,6 @@ VECTOR_KERNEL void refine_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,
     uint current_id = currents[block].id;
     int limit = sum_lanes(least_errors(&tile, current));
 
-    /* A rank is twice the error, plus one unless it is the current id's. */
     int least_rank = INT_MAX;
     uint best = 0;
     candidates += spans[block].first;
@@ -299,19 +335,13 @@ VECTOR_KERNEL void refine_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,
             int lane = clz(lanes) - 16;
             lanes ^= 0x8000 >> lane;
             int error = sum_lanes(least_errors(&tile, load_endpoint(&candidates[lane].endpoint)));
-            int rank = 2 * error + (candidates[lane].id != current_id);
+            int rank = rank_of(error, candidates[lane].id == current_id);
             best = rank < least_rank ? candidates[lane].id : best;
             least_rank = min(least_rank, rank);
             limit = min(limit, error);
         }
     }
     ids[block - params.first] = best;
-}
-
-INLINE int least_lane(int8 lanes)
-{
-    int4 four = min(lanes.lo, lanes.hi);
-    return min(min(four.x, four.y), min(four.z, four.w));
 }
 
 /* The error of one pixel under each of eight patterns. */

@@ -9,7 +9,7 @@ int color_error(bool perceptual, uchar4 pixel, int4 color)
     return PERCEPTUAL_ERROR(luma, 64 * d.x - luma, 64 * d.z - luma);
 }
 
-void make_palette(Endpoint endpoint, int4 *palette)
+void list_colors(Endpoint endpoint, int4 *palette)
 {
     for (int selector = 0; selector < 4; selector++)
         palette[selector] = selector_color(endpoint, selector);
@@ -30,7 +30,7 @@ int2 match_pixel(bool perceptual, uchar4 pixel, const int4 *palette)
 ulong block_error(bool perceptual, __global const uchar4 *pixels, Endpoint endpoint)
 {
     int4 palette[4];
-    make_palette(endpoint, palette);
+    list_colors(endpoint, palette);
     ulong error = 0;
     for (int i = 0; i < 16; i++)
         error += match_pixel(perceptual, pixels[i], palette).y;
@@ -42,7 +42,7 @@ __constant uint selector_codes[4] = {3, 2, 0, 1};
 uchar8 encode_with(bool perceptual, __global const uchar4 *pixels, Endpoint endpoint)
 {
     int4 palette[4];
-    make_palette(endpoint, palette);
+    list_colors(endpoint, palette);
     uint planes = 0;
     for (int i = 0; i < 16; i++) {
         uint code = selector_codes[match_pixel(perceptual, pixels[i], palette).x];
@@ -51,21 +51,26 @@ uchar8 encode_with(bool perceptual, __global const uchar4 *pixels, Endpoint endp
     return pack_block(endpoint, planes);
 }
 
+Endpoint fit_plain(bool perceptual, __global const uchar4 *colors, __global const uint *weights,
+                   uint color_count)
+{
+    Pixels pixels;
+    gather(&pixels, colors, weights, color_count);
+    Search search;
+    search_start(&search, 0, 1);
+    while (search_next_stage(&search))
+        search_stage(&search, perceptual, &pixels);
+    return search.best;
+}
+
 __kernel void blocks_plain(PARAMS_ARGUMENT, __global const uchar4 *tiles, __global uchar8 *blocks)
 {
     size_t item = get_global_id(0);
     if (item >= params.count)
         return;
     __global const uchar4 *pixels = tiles + 16 * (params.first + item);
-    int4 sum = 0;
-    for (int i = 0; i < 16; i++)
-        sum += convert_int4(pixels[i]);
-
-    Search search;
-    search_start(&search, sum);
-    while (search_next(&search))
-        search_report(&search, block_error(params.perceptual, pixels, search.trial));
-    blocks[item] = encode_with(params.perceptual, pixels, search.best);
+    Endpoint endpoint = fit_plain(params.perceptual, pixels, 0, 16);
+    blocks[item] = encode_with(params.perceptual, pixels, endpoint);
 }
 
 __kernel void clusters_plain(PARAMS_ARGUMENT, __global const PixelCluster *clusters,
@@ -76,20 +81,8 @@ __kernel void clusters_plain(PARAMS_ARGUMENT, __global const PixelCluster *clust
     if (item >= params.count)
         return;
     PixelCluster cluster = clusters[params.first + item];
-    colors += cluster.first;
-    weights += cluster.first;
-
-    Search search;
-    search_start(&search, weighted_mean(colors, weights, cluster.count));
-    while (search_next(&search)) {
-        int4 palette[4];
-        make_palette(search.trial, palette);
-        ulong error = 0;
-        for (ulong i = 0; i < cluster.count; i++)
-            error += (ulong)weights[i] * match_pixel(params.perceptual, colors[i], palette).y;
-        search_report(&search, error);
-    }
-    endpoints[item] = pack_endpoint(search.best);
+    endpoints[item] = pack_endpoint(fit_plain(params.perceptual, colors + cluster.first,
+                                              weights + cluster.first, cluster.count));
 }
 
 __kernel void refine_plain(PARAMS_ARGUMENT, __global const uchar4 *tiles,
