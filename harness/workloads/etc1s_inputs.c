@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Enough for a vector load that starts at an array's last element. */
-enum { PADDING_BYTES = 128 };
+enum { PADDING_BYTES = 32 };
 
 static void cut_tiles(Etc1sInputs *inputs, const Picture *picture)
 {
@@ -118,7 +118,7 @@ Etc1sEndpoint etc1s_inputs_fit_cluster(const Etc1sInputs *inputs, size_t cluster
 static void assign_endpoints(Etc1sInputs *inputs)
 {
     size_t count = inputs->clustering->members->len;
-    inputs->candidates = blob_new(count * sizeof(Etc1sCandidate) + PADDING_BYTES);
+    inputs->candidates = blob_new(count * sizeof(Etc1sCandidate));
     Etc1sCandidate *candidates = inputs->candidates->data;
 #pragma omp parallel for schedule(dynamic)
     for (size_t c = 0; c < count; c++)

@@ -20,7 +20,7 @@ typedef struct {
     uint64_t count, first;
 } Etc1sPixelCluster;
 
-/* What the kernel at hand has no need of may be NULL. Candidates and patterns end with padding, for
+/* What the kernel at hand has no need of may be NULL. Patterns end with padding, for
  * vector loads. */
 typedef struct {
     Etc1sMetric metric;

@@ -1,5 +1,5 @@
-/* The tuned kernels for CPUs. A work-item has a block or a cluster, and the lanes of its vectors
- * hold pixels, endpoints or patterns. */
+/* The tuned kernels for CPUs. The lanes of their vectors
+ * hold pixels, endpoints, blocks or patterns. */
 
 /* Tells compilers not to vectorize these kernels again, across work-items. */
 #define VECTOR_KERNEL __kernel __attribute__((vec_type_hint(int16)))
@@ -30,7 +30,7 @@ INLINE uchar8 encode_tile(const Tile *tile, Endpoint endpoint)
     return pack_block(endpoint, high << 16 | low);
 }
 
-/* From here to the search's kernels, a lane is an endpoint. */
+/* In the search, a lane is an endpoint. */
 typedef struct {
     Colors color; /* Of five bits. */
     int16 table;
@@ -176,9 +176,9 @@ INLINE Endpoint untag(int tag)
     return (int4)tag >> (int4)(0, 5, 10, 15) & 31;
 }
 
-/* The search in rounds of sixteen trials. */
+/* The search in rounds of sixteen trials. No error is below `flawless`. */
 INLINE Endpoint fit_lanes(bool perceptual, __global const uchar4 *colors,
-                          __global const uint *weights, uint color_count)
+                          __global const uint *weights, uint color_count, long flawless)
 {
     const int guessing_rounds = 2 * GUESSES / 16;
     Pixels pixels;
@@ -189,10 +189,12 @@ INLINE Endpoint fit_lanes(bool perceptual, __global const uchar4 *colors,
 #pragma unroll 1
     for (int round = 0; round < guessing_rounds + STAGES - 1; round++) {
         int stage = round - guessing_rounds + 1;
-        if (stage > 0)
-            neighbor_lanes(untag(best_tag), STRIDE(stage), &trials);
-        else if (round & 1)
+        if (stage <= 0 && round & 1)
             correct_lanes(&pixels, &trials);
+        else if (least_error == flawless)
+            break;
+        else if (stage > 0)
+            neighbor_lanes(untag(best_tag), STRIDE(stage), &trials);
         else
             guess_lanes(&pixels, round / 2 * 16, &trials);
         measure_trials(perceptual, &pixels, &trials);
@@ -210,7 +212,8 @@ VECTOR_KERNEL void blocks_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,
     if (item >= params.count)
         return;
     tiles += params.first + item;
-    Endpoint endpoint = fit_lanes(params.perceptual, (__global const uchar4 *)tiles, 0, 16);
+    Endpoint endpoint = fit_lanes(params.perceptual, (__global const uchar4 *)tiles, 0, 16,
+                                  flawless_error(params.perceptual, *tiles));
     Tile tile;
     load_tile(&tile, params.perceptual, *tiles);
     blocks[item] = encode_tile(&tile, endpoint);
@@ -225,123 +228,97 @@ VECTOR_KERNEL void clusters_tuned(PARAMS_ARGUMENT, __global const PixelCluster *
         return;
     PixelCluster cluster = clusters[params.first + item];
     endpoints[item] = pack_endpoint(fit_lanes(params.perceptual, colors + cluster.first,
-                                              weights + cluster.first, cluster.count));
+                                              weights + cluster.first, cluster.count, LONG_MIN));
 }
 
-/* Enough of a tile to rule endpoints out. */
+/* Blocks that are neighbors in `order`, and so have much the same candidates. A lane is a block. */
 typedef struct {
-    int lumas[16];
-    uint luma_squares; /* Their sum, which just fits. */
-    int u, v;          /* The mean chroma, rounded. */
-    int chroma_error;  /* About that mean. */
-} Summary;
+    Tile pixels[16];
+    int16 first, end; /* Of their candidates. */
+    int16 table, id;  /* Of their current ones. */
+} Batch;
 
-INLINE void summarize(const Tile *tile, Summary *summary)
+/* Past `count`, the last block repeats. */
+INLINE void load_batch(Batch *batch, bool perceptual, __global const int *tiles,
+                       __global const Span *spans, __global const Candidate *currents,
+                       __global const uint *order, uint count)
 {
-    vstore16(tile->luma, 0, summary->lumas);
-    summary->luma_squares = 0;
-    for (int i = 0; i < 16; i++)
-        summary->luma_squares += summary->lumas[i] * summary->lumas[i];
-    summary->u = sum_lanes(tile->u) / 16;
-    summary->v = sum_lanes(tile->v) / 16;
-    Tile chroma = {(int16)0, tile->u - summary->u, tile->v - summary->v, tile->perceptual};
-    summary->chroma_error = sum_lanes(errors_of(&chroma));
-}
-
-/* In the next functions a lane is an endpoint. */
-
-INLINE int16 shifted_luma(bool perceptual, const Colors *base, int16 offset)
-{
-    Colors c;
-    shift_colors(base, offset, &c);
-    return perceptual ? LUMA(c.red, c.green, c.blue) : c.red + c.green + c.blue;
-}
-
-/* The error if luma were all that counted: (x - l)^2 is x^2 + l^2 - 2lx, and x^2 is known. */
-INLINE int16 luma_bounds(bool perceptual, const Summary *summary, const Colors *base, int16 near,
-                         int16 far)
-{
-    int16 l0 = shifted_luma(perceptual, base, -far);
-    int16 l1 = shifted_luma(perceptual, base, -near);
-    int16 l2 = shifted_luma(perceptual, base, near);
-    int16 l3 = shifted_luma(perceptual, base, far);
-    uint16 sums = summary->luma_squares;
-#pragma unroll
-    for (int i = 0; i < 16; i++) {
-        int x = -2 * summary->lumas[i];
-        sums += as_uint16(
-            min(min(l0 * l0 + l0 * x, l1 * l1 + l1 * x), min(l2 * l2 + l2 * x, l3 * l3 + l3 * x)));
+    int words[16][16], first[16], end[16], table[16], id[16];
+    for (uint lane = 0; lane < 16; lane++) {
+        size_t block = order[min(lane, count - 1)];
+        for (int i = 0; i < 16; i++)
+            words[i][lane] = tiles[16 * block + i];
+        first[lane] = spans[block].first;
+        end[lane] = spans[block].first + spans[block].count;
+        table[lane] = currents[block].endpoint.table;
+        id[lane] = currents[block].id;
     }
-    return as_int16(perceptual ? sums >> 5 : 2 * sums);
+    for (int i = 0; i < 16; i++)
+        load_tile(&batch->pixels[i], perceptual, vload16(0, words[i]));
+    batch->first = vload16(0, first);
+    batch->end = vload16(0, end);
+    batch->table = vload16(0, table);
+    batch->id = vload16(0, id);
 }
 
-/* Errors are convex, so pixels cost at least what their mean would. Clamping moves chroma by a
- * limited amount. */
-INLINE int16 chroma_bounds(bool perceptual, const Summary *summary, const Colors *base, int16 far)
+/* Gives up once every block's error is above its limit, which may be negative. */
+INLINE int16 sum_errors(const Batch *batch, bool perceptual, bool clamped, Endpoint endpoint,
+                        int16 limits)
 {
-    int16 room = min(min(min(base->red, base->green), base->blue),
-                     255 - max(max(base->red, base->green), base->blue));
-    int16 slack = (perceptual ? 64 : 2) * max(far - room, (int16)0) + 1;
-    Tile gaps = {.perceptual = perceptual};
-    int16 luma, u, v;
-    TO_AXES(perceptual, base->red, base->green, base->blue, luma, u, v)
-    gaps.u = max(max(u - summary->u, summary->u - u) - slack, (int16)0);
-    gaps.v = max(max(v - summary->v, summary->v - v) - slack, (int16)0);
-    return 16 * errors_of(&gaps) + (summary->chroma_error & (far <= room));
+    int16 errors = 0;
+    for (int i = 0; i < 16 && any(errors <= limits); i += 4) {
+#pragma unroll
+        for (int k = 0; k < 4; k++) {
+            Tile pixels = batch->pixels[i + k];
+            pixels.perceptual = perceptual;
+            errors += least_errors(&pixels, endpoint, clamped);
+        }
+    }
+    return errors;
 }
 
-/* No greater than the tile's error with each packed endpoint. */
-INLINE int16 error_bounds(bool perceptual, const Summary *summary, int16 endpoints)
+/* Constant flags leave each loop without branches, and let its palette be made once. */
+INLINE int16 batch_errors(const Batch *batch, bool perceptual, Endpoint endpoint, int16 limits)
 {
-    /* More than rounding the mean, and the metric's own rounding, can add up to. */
-    const int rounding = 256;
-    int16 bytes = (endpoints << 3 & 0xf8f8f8) | (endpoints >> 2 & 0x070707);
-    Colors base = {bytes & 255, bytes >> 8 & 255, bytes >> 16};
-    int16 near = table_offsets(endpoints >> 24, 2);
-    int16 far = table_offsets(endpoints >> 24, 3);
-    return luma_bounds(perceptual, summary, &base, near, far) +
-           chroma_bounds(perceptual, summary, &base, far) - rounding;
+    if (clamps(endpoint))
+        return perceptual ? sum_errors(batch, true, true, endpoint, limits)
+                          : sum_errors(batch, false, true, endpoint, limits);
+    return perceptual ? sum_errors(batch, true, false, endpoint, limits)
+                      : sum_errors(batch, false, false, endpoint, limits);
 }
 
-/* Sifts sixteen candidates at a time, and measures those that could match the best error known.
- * That starts as the current endpoint's, which is always among a block's candidates. */
-VECTOR_KERNEL void refine_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,
+/* Every sixteenth work-item does a batch, so that a work-group still has as many blocks as
+ * work-items. `order` is sorted by cluster, so the first and last lanes bound the candidates. */
+VECTOR_KERNEL void refine_tuned(PARAMS_ARGUMENT, __global const int *tiles,
                                 __global const Span *spans, __global const Candidate *currents,
                                 __global const Candidate *candidates, __global const uint *order,
                                 __global uint *ids)
 {
-    if (get_global_id(0) >= params.count)
+    size_t item = get_global_id(0);
+    if (item >= params.count || item % 16)
         return;
-    size_t block = order[params.first + get_global_id(0)];
-    Tile tile;
-    load_tile(&tile, params.perceptual, tiles[block]);
-    Summary summary;
-    summarize(&tile, &summary);
-    Endpoint current = load_endpoint(&currents[block].endpoint);
-    uint current_id = currents[block].id;
-    int limit = sum_lanes(least_errors(&tile, current));
+    order += params.first + item;
+    uint count = min(params.count - (uint)item, 16u);
+    Batch batch;
+    load_batch(&batch, params.perceptual, tiles, spans, currents, order, count);
 
-    int least_rank = INT_MAX;
-    uint best = 0;
-    candidates += spans[block].first;
-    for (int left = spans[block].count; left > 0; left -= 16, candidates += 16) {
-        __global const int *words = (__global const int *)candidates;
-        int16 endpoints = (int16)(vload16(0, words).even, vload16(1, words).even);
-        int16 hopeful = (LANES < left) & (endpoints >> 24 <= current.w);
-        if (sum_lanes(hopeful) == 0)
+    int16 least_ranks = INT_MAX, best = 0;
+    for (int i = batch.first.s0; i < batch.end.sf; i++) {
+        Endpoint endpoint = load_endpoint(&candidates[i].endpoint);
+        int16 open = batch.first <= i & i<batch.end & endpoint.w <= batch.table & least_ranks> 1;
+        if (!any(open))
             continue;
-        hopeful &= error_bounds(params.perceptual, &summary, endpoints) <= limit;
-        for (int lanes = sum_lanes(hopeful & (int16)0x8000 >> LANES); lanes && least_rank > 1;) {
-            int lane = clz(lanes) - 16;
-            lanes ^= 0x8000 >> lane;
-            int error = sum_lanes(least_errors(&tile, load_endpoint(&candidates[lane].endpoint)));
-            int rank = rank_of(error, candidates[lane].id == current_id);
-            best = rank < least_rank ? candidates[lane].id : best;
-            least_rank = min(least_rank, rank);
-            limit = min(limit, error);
-        }
+        int16 errors = batch_errors(&batch, params.perceptual, endpoint, least_ranks >> 1 | ~open);
+        int16 id = candidates[i].id;
+        int16 ranks = RANK(errors, id != batch.id);
+        int16 better = open & ranks < least_ranks;
+        best = better ? id : best;
+        least_ranks = better ? ranks : least_ranks;
     }
-    ids[block - params.first] = best;
+    int answers[16];
+    vstore16(best, 0, answers);
+    for (uint lane = 0; lane < count; lane++)
+        ids[order[lane] - params.first] = answers[lane];
 }
 
 /* The error of one pixel under each of eight patterns. */

@@ -83,12 +83,9 @@ INLINE Endpoint fit_tile(bool perceptual, __global const int16 *tile)
 {
     Pixels pixels;
     gather(&pixels, (__global const uchar4 *)tile, 0, 16);
-    int16 words = *tile;
-    Colors colors = {words & 255, words >> 8 & 255, words >> 16 & 255}, weighted;
-    WEIGH(perceptual, weighted, colors)
-    int flawless = -sum_lanes(DOT(weighted, colors));
-    int array[16];
-    vstore16(words, 0, array);
+    int flawless = flawless_error(perceptual, *tile);
+    int words[16];
+    vstore16(*tile, 0, words);
 
     Search search;
     search_start(&search, 0, 1);
@@ -100,7 +97,7 @@ INLINE Endpoint fit_tile(bool perceptual, __global const int16 *tile)
             uint takers = 0; /* A byte for each selector. */
 #pragma unroll
             for (int i = 0; i < 16; i++) {
-                int lowest = least_of(heights(&planes, bytes_of(array[i])));
+                int lowest = least_of(heights(&planes, bytes_of(words[i])));
                 error += lowest >> 2;
                 takers += 1u << 8 * (lowest & 3);
             }
@@ -183,7 +180,8 @@ __kernel void refine_tuned(PARAMS_ARGUMENT, __global const int16 *tiles, __globa
         if (endpoint.w > current.endpoint.table)
             continue;
         uint id = candidate.y & 0xffff;
-        int rank = rank_of(sum_lanes(least_errors(&tile, endpoint)), id == current.id);
+        int error = sum_lanes(least_errors(&tile, endpoint, clamps(endpoint)));
+        int rank = RANK(error, id != current.id);
         best = rank < least_rank ? id : best;
         least_rank = min(least_rank, rank);
     }

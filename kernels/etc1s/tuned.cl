@@ -73,10 +73,10 @@ INLINE int luma_offset(const Tile *tile, Endpoint endpoint, int selector)
     return offset_of(endpoint.w, selector) * (tile->perceptual ? 64 : 3);
 }
 
-/* Each pixel's error with its best selector. */
-INLINE int16 least_errors(const Tile *tile, Endpoint endpoint)
+/* Each pixel's error with its best selector. `clamped` is whether the endpoint clamps. */
+INLINE int16 least_errors(const Tile *tile, Endpoint endpoint, bool clamped)
 {
-    if (clamps(endpoint)) {
+    if (clamped) {
         return min(min(selector_errors(tile, endpoint, 0), selector_errors(tile, endpoint, 1)),
                    min(selector_errors(tile, endpoint, 2), selector_errors(tile, endpoint, 3)));
     }
@@ -97,9 +97,14 @@ INLINE int sum_lanes(int16 lanes)
     return two.x + two.y;
 }
 
+/* The search's error for an endpoint that gives a tile back exactly. */
+INLINE int flawless_error(bool perceptual, int16 pixels)
+{
+    Colors colors = {pixels & 255, pixels >> 8 & 255, pixels >> 16 & 255}, weighted;
+    WEIGH(perceptual, weighted, colors)
+    return -sum_lanes(DOT(weighted, colors));
+}
+
 /* Among candidates for a block, the lowest rank wins, and then the earliest. Below 2 none can do
  * better, as the first without error wins whatever its id. */
-INLINE int rank_of(int error, bool is_current)
-{
-    return 2 * error + !is_current;
-}
+#define RANK(error, is_new) (2 * (error) + ((is_new)&1))
