@@ -53,3 +53,10 @@ def test_one_pixel_is_encoded_and_drawn(clvet):
     assert outcome.code == 0, outcome.out
     pictures = [Image.open(path).convert("RGB") for path in clvet.directory.glob("pictures/*.png")]
     assert [list(picture.getdata()) for picture in pictures] == [[color]] * 5
+
+
+def test_largest_work_group_fits_on_the_stack(clvet):
+    Image.new("RGB", (256, 256)).save(clvet.directory / "black.png")
+    file = suite(clvet, [case("refine", variants=["tuned"])])
+    outcome = clvet.run(file, "--image", "black.png", "--work-groups", "max")
+    assert outcome.code == 0, outcome.out

@@ -287,20 +287,15 @@ INLINE int16 batch_errors(const Batch *batch, bool perceptual, Endpoint endpoint
                       : sum_errors(batch, false, false, endpoint, limits);
 }
 
-/* Every sixteenth work-item does a batch, so that a work-group still has as many blocks as
- * work-items. `order` is sorted by cluster, so the first and last lanes bound the candidates. */
-VECTOR_KERNEL void refine_tuned(PARAMS_ARGUMENT, __global const int *tiles,
-                                __global const Span *spans, __global const Candidate *currents,
-                                __global const Candidate *candidates, __global const uint *order,
-                                __global uint *ids)
+/* `order` is sorted by cluster, so the first and last lanes bound the candidates. This is not
+ * inlined, or a driver could give every work-item of a large group its own batch on one stack. */
+__attribute__((noinline)) void
+refine_batch(bool perceptual, __global const int *tiles, __global const Span *spans,
+             __global const Candidate *currents, __global const Candidate *candidates,
+             __global const uint *order, uint count, __global uint *ids, uint first_block)
 {
-    size_t item = get_global_id(0);
-    if (item >= params.count || item % 16)
-        return;
-    order += params.first + item;
-    uint count = min(params.count - (uint)item, 16u);
     Batch batch;
-    load_batch(&batch, params.perceptual, tiles, spans, currents, order, count);
+    load_batch(&batch, perceptual, tiles, spans, currents, order, count);
 
     int16 least_ranks = INT_MAX, best = 0;
     for (int i = batch.first.s0; i < batch.end.sf; i++) {
@@ -308,7 +303,7 @@ VECTOR_KERNEL void refine_tuned(PARAMS_ARGUMENT, __global const int *tiles,
         int16 open = batch.first <= i & i<batch.end & endpoint.w <= batch.table & least_ranks> 1;
         if (!any(open))
             continue;
-        int16 errors = batch_errors(&batch, params.perceptual, endpoint, least_ranks >> 1 | ~open);
+        int16 errors = batch_errors(&batch, perceptual, endpoint, least_ranks >> 1 | ~open);
         int16 id = candidates[i].id;
         int16 ranks = RANK(errors, id != batch.id);
         int16 better = open & ranks < least_ranks;
@@ -318,7 +313,19 @@ VECTOR_KERNEL void refine_tuned(PARAMS_ARGUMENT, __global const int *tiles,
     int answers[16];
     vstore16(best, 0, answers);
     for (uint lane = 0; lane < count; lane++)
-        ids[order[lane] - params.first] = answers[lane];
+        ids[order[lane] - first_block] = answers[lane];
+}
+
+/* Every sixteenth work-item does a batch, so that a work-group has a block for each work-item. */
+VECTOR_KERNEL void refine_tuned(PARAMS_ARGUMENT, __global const int *tiles,
+                                __global const Span *spans, __global const Candidate *currents,
+                                __global const Candidate *candidates, __global const uint *order,
+                                __global uint *ids)
+{
+    uint item = get_global_id(0);
+    if (item < params.count && item % 16 == 0)
+        refine_batch(params.perceptual, tiles, spans, currents, candidates,
+                     order + params.first + item, min(params.count - item, 16u), ids, params.first);
 }
 
 /* The error of one pixel under each of eight patterns. */

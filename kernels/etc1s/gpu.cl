@@ -213,8 +213,11 @@ INLINE int pattern_error(__local const PairErrors *tables, uint slot, uint patte
 {
     int error = 0;
 #pragma unroll
-    for (int pair = 0; pair < PAIRS; pair++)
-        error += tables[pair][pattern >> 4 * pair & 15][slot];
+    for (int pair = 0; pair < PAIRS; pair++) {
+        /* The place of [selectors][slot], in two operations. A row has 2^7 bytes. */
+        uint bytes = (rotate(pattern, 32u + 7 - 4 * pair) & 15 << 7) | 4 * slot;
+        error += *(__local const int *)((__local const char *)tables[pair] + bytes);
+    }
     return error;
 }
 
