@@ -41,12 +41,18 @@ def test_every_method_marks_every_scene_exactly(clvet):
         for cells in ("bits", "bytes")
         for form in ("cpu", "gpu")
     ]
-    assert statuses(run(clvet, cases)) == ["pass"] * 40
+    # The longest edges and the farthest cells strain the tests' 32 bits.
+    cases += [
+        case(f"{side}-{form}", ["tuned"], scene="awkward", tuned_for=form, triangles=70, **size)
+        for side, size in {"wide": {"width": 2048}, "deep": {"depth": 2048}}.items()
+        for form in ("cpu", "gpu")
+    ]
+    assert statuses(run(clvet, cases)) == ["pass"] * 44
 
 
-def test_more_large_triangles_than_the_task_list_holds(clvet):
+def test_more_teams_than_the_list_holds(clvet):
     """Long slivers, so that each has many rows and none hides another. They are far from the
-    origin too."""
+    origin too. Timed launches find the list as the one before left it."""
     generator = random.Random(1)
     lines = []
     for _ in range(400):
@@ -55,7 +61,8 @@ def test_more_large_triangles_than_the_task_list_holds(clvet):
         (y0, z0), (y1, z1) = ends[0], (1000 - ends[1][0], 1000 - ends[1][1])
         lines += [f"v {x} {y0} {z0}", f"v {x} {y1} {z1}", f"v {x + 9} {y1} {z1}", "f -3 -2 -1"]
     mesh = clvet.write("slivers.obj", "\n".join(lines) + "\n")
-    outcome = run(clvet, [case("slivers", ["tuned"], tuned_for="gpu")], "--mesh", mesh)
+    suite = clvet.write("suite.json", {"cases": [case("slivers", ["tuned"], tuned_for="gpu")]})
+    outcome = clvet.run(suite, "--rounds", 1, "--mesh", mesh)
     assert statuses(outcome) == ["pass"]
 
 

@@ -7,6 +7,9 @@
 
 G_STATIC_ASSERT((int)SCENE_OVERHANG < (int)VOXEL_MARGIN);
 
+/* As in the kernels. */
+enum { GPU_CHUNK = 256, CPU_LANES = 16, CPU_ROWS_BYTES = sizeof(int16_t[4][CPU_LANES]) };
+
 typedef enum { CELLS_BITS, CELLS_BYTES } Cells;
 typedef enum { TUNED_FOR_DEVICE, TUNED_FOR_CPU, TUNED_FOR_GPU } TunedFor;
 
@@ -147,21 +150,20 @@ static Step *add_slab_launch(const Slab *slab, const char *kernel)
     return step;
 }
 
-/* A launch of `kernel`, which clears four words for each work-item. */
-static Step *add_clear(const Slab *slab, const char *kernel)
+/* Gives a launch that clears four words for each work-item its last argument and its size. */
+static void finish_clear(const Slab *slab, Step *step, size_t least_items)
 {
     size_t words = slab->layers.count * voxel_layer_words(&slab->scene->grid);
-    Step *step = job_add_launch(slab->job, PHASE_WORK, slab->queue, kernel);
-    step_arg_buffer(step, slab->layers.buffer);
     step_arg_uint(step, words);
-    step_cover(step, &(WorkGroup){0}, divide_up(words, 4), 0);
+    step_cover(step, &(WorkGroup){0}, MAX(divide_up(words, 4), least_items), 0);
     step->swept = false;
-    return step;
 }
 
 static void add_plain(const Slab *slab)
 {
-    add_clear(slab, "clear_grid");
+    Step *clear = job_add_launch(slab->job, PHASE_WORK, slab->queue, "clear_grid");
+    step_arg_buffer(clear, slab->layers.buffer);
+    finish_clear(slab, clear, 0);
     for (guint i = 0; i < slab->scene->meshes->len; i++) {
         const PackedMesh *mesh = &g_array_index(slab->scene->meshes, PackedMesh, i);
         if (!touches(mesh, slab))
@@ -206,43 +208,62 @@ static Step *add_batch_launch(const Slab *slab, Batch batch, const char *kernel,
 static void add_tuned_for_cpu(const Slab *slab)
 {
     /* Enough slices to keep every core busy, each thin enough to stay in a cache. */
-    enum { SLICES_PER_CORE = 8, MAX_SLICE_LAYERS = 32, SCANNED_AT_ONCE = 16 };
+    enum { SLICES_PER_CORE = 8, CACHED_WORDS = 1 << 20 };
+    const VoxelGrid *grid = &slab->scene->grid;
     size_t cores = MAX(slab->job->device->compute_units, 1);
-    size_t slice_layers =
-        MIN(divide_up(slab->scene->grid.size[2], SLICES_PER_CORE * cores), MAX_SLICE_LAYERS);
+    size_t slice_layers = MIN(divide_up(grid->size[2], SLICES_PER_CORE * cores),
+                              divide_up(CACHED_WORDS, voxel_layer_words(grid)));
 
     Batch batch = add_batch(slab);
-    size_t padded = round_up(MAX(batch.triangles, 1), SCANNED_AT_ONCE);
-    int layers = job_add_buffer(slab->job, "layers", BUFFER_SCRATCH, padded * 4, NULL);
-    step_cover(add_batch_launch(slab, batch, "find_layers", layers), slab->group, padded, 0);
+    size_t vectors = divide_up(MAX(batch.triangles, 1), CPU_LANES);
+    int rows = job_add_buffer(slab->job, "rows", BUFFER_SCRATCH, vectors * CPU_ROWS_BYTES, NULL);
+    step_cover(add_batch_launch(slab, batch, "find_rows", rows), slab->group, vectors, 0);
 
-    Step *step = add_batch_launch(slab, batch, "mark_slices", layers);
+    Step *step = add_batch_launch(slab, batch, "mark_slices", rows);
     step_arg_uint(step, slice_layers);
     step->dimensions = 1;
     step->global[0] = divide_up(slab->layers.count, slice_layers);
     step->local[0] = 1;
 }
 
+/* The GPU form's account of which work-items mark what. */
+typedef struct {
+    int chunks, counts, list; /* Buffers. */
+    size_t capacity, chunk_count;
+} Plan;
+
+/* A launch with the arguments that the kernels call PLAN_PARAMETERS. */
+static Step *add_plan_launch(const Slab *slab, Batch batch, const char *kernel, const Plan *plan)
+{
+    Step *step = add_batch_launch(slab, batch, kernel, plan->chunks);
+    step_arg_buffer(step, plan->counts);
+    step_arg_buffer(step, plan->list);
+    step_arg_uint(step, plan->capacity);
+    step_arg_uint(step, plan->chunk_count);
+    return step;
+}
+
 static void add_tuned_for_gpu(const Slab *slab)
 {
-    enum { ITEMS_PER_UNIT = 2048, ROWS_PER_SPARE_TASK = 4 };
-    const VoxelGrid *grid = &slab->scene->grid;
+    enum { ITEMS_PER_UNIT = 4096, ROWS_PER_TEAM = 16 };
+    Job *job = slab->job;
     Batch batch = add_batch(slab);
-    /* Room for a task for each triangle in the slab, and for many more for some. */
-    size_t rows = slab->layers.count * grid->size[1];
-    size_t capacity = divide_up(batch.triangles * slab->layers.count, grid->size[2]) +
-                      divide_up(rows, ROWS_PER_SPARE_TASK);
-    int tasks = job_add_buffer(slab->job, "tasks", BUFFER_SCRATCH, 4 + 8 * capacity, NULL);
-    step_arg_buffer(add_clear(slab, "clear_grid_and_tasks"), tasks);
+    Plan plan = {
+        .capacity = divide_up(slab->layers.count * slab->scene->grid.size[1], ROWS_PER_TEAM),
+        .chunk_count = divide_up(batch.triangles, GPU_CHUNK),
+    };
+    g_autoptr(Blob) zeros = blob_copy((uint32_t[3]){0}, sizeof(uint32_t[3]));
+    plan.chunks = job_add_buffer(job, "chunks", BUFFER_SCRATCH,
+                                 MAX(plan.chunk_count, 1) * sizeof(uint32_t[GPU_CHUNK + 1]), NULL);
+    plan.counts = job_add_buffer(job, "counts", BUFFER_SCRATCH, zeros->size, zeros);
+    plan.list =
+        job_add_buffer(job, "list", BUFFER_SCRATCH, plan.capacity * sizeof(uint32_t[2]), NULL);
 
-    Step *small = add_batch_launch(slab, batch, "mark_small", tasks);
-    step_arg_uint(small, capacity);
-    step_cover(small, slab->group, batch.triangles, 0);
-
-    size_t device_items = ITEMS_PER_UNIT * MAX(slab->job->device->compute_units, 1);
-    Step *large = add_batch_launch(slab, batch, "mark_large", tasks);
-    step_arg_uint(large, capacity);
-    step_cover(large, slab->group, MIN(capacity, device_items), 0);
+    finish_clear(slab, add_plan_launch(slab, batch, "clear_and_plan", &plan), batch.triangles);
+    size_t most_items = (plan.chunk_count + plan.capacity) * GPU_CHUNK;
+    size_t device_items = ITEMS_PER_UNIT * MAX(job->device->compute_units, 1);
+    step_cover(add_plan_launch(slab, batch, "mark_blocks", &plan), slab->group,
+               MIN(most_items, device_items), 0);
 }
 
 static bool make_job(void *untyped, const JobRequest *request, Job *job,
@@ -251,8 +272,10 @@ static bool make_job(void *untyped, const JobRequest *request, Job *job,
     const State *state = untyped;
     const VoxelScene *scene = state->scene;
     TunedFor tuned_for = state->params->tuned_for;
+    /* A CPU driver without vector types spends its lanes on work-items, as a GPU does. */
+    bool vector_cpu = job->device->type == DEVICE_CPU && job->device->float_vector_width > 1;
     if (tuned_for == TUNED_FOR_DEVICE)
-        tuned_for = job->device->type == DEVICE_CPU ? TUNED_FOR_CPU : TUNED_FOR_GPU;
+        tuned_for = vector_cpu ? TUNED_FOR_CPU : TUNED_FOR_GPU;
     void (*add_slab)(const Slab *) = config_is_variant(request->config, "plain") ? add_plain
                                      : tuned_for == TUNED_FOR_CPU                ? add_tuned_for_cpu
                                                                   : add_tuned_for_gpu;
@@ -262,6 +285,8 @@ static bool make_job(void *untyped, const JobRequest *request, Job *job,
     job_add_source(job, "voxelize/plain.cl");
     job_add_source(job, "voxelize/tuned.cl");
     job_add_source(job, tuned_for == TUNED_FOR_CPU ? "voxelize/cpu.cl" : "voxelize/gpu.cl");
+    if (tuned_for == TUNED_FOR_CPU)
+        job_add_option(job, "-DLANES=%d", CPU_LANES);
 
     Slab slab = {.job = job, .scene = scene, .group = &request->config->work_group};
     slab.positions = job_add_input(job, "positions", scene->positions);

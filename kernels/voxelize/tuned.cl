@@ -1,5 +1,18 @@
-/* What the tuned kernels share: batches of meshes, and finding a row's cells without visiting
- * them. Every test is linear in x, so the cells that a triangle marks in a row are one span. */
+/* What the tuned kernels share. A triangle's box is cut into blocks of up to BLOCK_HEIGHT by
+ * BLOCK_DEPTH rows. Every test is linear in x, so the cells to mark in a row are one span, which is
+ * solved for. With LANES defined, each lane of a vector works on a block of its own. */
+
+#ifndef LANES
+#define LANES
+#endif
+#define PASTE(name, lanes) name##lanes
+#define WITH_LANES(name, lanes) PASTE(name, lanes)
+#define to_ints WITH_LANES(convert_int, LANES)
+#define to_longs WITH_LANES(convert_long, LANES)
+#define to_floats WITH_LANES(convert_float, LANES)
+typedef WITH_LANES(int, LANES) Ints;
+typedef WITH_LANES(long, LANES) Longs;
+typedef WITH_LANES(float, LANES) Floats;
 
 /* A batch numbers its meshes' triangles in one run. A last row holds their count in `first`. */
 typedef struct {
@@ -9,70 +22,155 @@ typedef struct {
 
 #define BATCH_PARAMETERS SLAB_PARAMETERS, global const BatchMesh *batch, uint meshes
 
-/* Like load_triangle(), for triangle `item` of a batch. */
-INLINE bool load_from_batch(const Slab *slab, global const BatchMesh *batch, uint meshes, uint item,
-                            Triangle *t)
+/* The mesh that holds triangle `item` of a batch. */
+INLINE global const BatchMesh *find_mesh(global const BatchMesh *batch, uint meshes, uint item)
 {
     for (; meshes > 1; meshes -= meshes / 2)
         batch += batch[meshes / 2].first <= item ? meshes / 2 : 0;
-    return load_triangle(slab, batch->vertex_base, batch->triangle_base + item - batch->first, t);
+    return batch;
 }
 
-/* The first and last x of row (y, z) that pass the eight tests which depend on x: six for the edges
- * and two for the plane, each of the form value + slope * x >= 0. */
-INLINE int2 find_span(const Triangle *t, int y, int z)
+/* Cells of a row, both ends included. It may be empty. */
+typedef struct {
+    Ints first, last;
+} Span;
+
+/* In a view along one axis, a cell at a and b on the next two reaches the inner side of an edge if
+ * value + per_a * a + per_b * b >= 0. */
+typedef struct {
+    Ints value, per_a, per_b;
+} Side;
+
+/* A block's tests. They count x from the start of a row, and y and z from the block's first row. */
+typedef struct {
+    Side sides[3][3];  /* For each view, and each edge. */
+    Longs normal[3];   /* Its x is not negative. */
+    Longs front, back; /* Cell p meets the plane if -front <= normal . p <= back. */
+} Block;
+
+/* Sets the three sides seen along `axis`, and returns the normal's part on that axis. */
+INLINE Longs set_up_view(Ints (*corners)[3], int axis, Side *sides)
 {
-    int8 value = (int8)(t->e0.c.xz, t->e1.c.xz, t->e2.c.xz, 0, 0) +
-                 (int8)(t->e0.b.x, t->e0.a.z, t->e1.b.x, t->e1.a.z, t->e2.b.x, t->e2.a.z, 0, 0) *
-                     (int8)(y, z, y, z, y, z, 0, 0);
-    int8 slope = (int8)(t->e0.a.x, t->e0.b.z, t->e1.a.x, t->e1.b.z, t->e2.a.x, t->e2.b.z, 0, 0);
-    long height = t->ny * y + t->nz * z;
-    long front = t->front + height;
-    long back = t->back - height;
-
-    /* Floats find where each test changes sign, a slope of zero counting as a tiny positive one. */
-    float8 rough_value = convert_float8(value);
-    float8 rough_slope = convert_float8(slope);
-    rough_value.s67 = (float2)((float)front, (float)back);
-    rough_slope.s67 = (float2)((float)t->nx, (float)-t->nx);
-    float8 crossing = rough_value * (-1.0f / (rough_slope + 0x1p-20f));
-    int8 x = convert_int8(clamp(crossing, (float8)0.0f, (float8)(float)t->last.x) + 0.5f);
-
-    /* Their error is far below half a cell, so an exact test at the nearest x settles each end,
-     * however the device rounds. `fails` is -1 or 0. */
-    int8 fails = value + slope * x < 0;
-    fails.s67 = (int2)(-(front + t->nx * x.s6 < 0), -(back - t->nx * x.s7 < 0));
-    int8 rising = rough_slope >= 0.0f;
-    int8 first = (x - fails) & rising;
-    int8 last = select(x + fails, (int8)t->last.x, rising);
-    int4 firsts = max(first.lo, first.hi);
-    int4 lasts = min(last.lo, last.hi);
-    return (int2)(max(max(firsts.x, firsts.y), max(firsts.z, firsts.w)),
-                  min(min(lasts.x, lasts.y), min(lasts.z, lasts.w)));
-}
-
-/* Negative where row (y, z) misses the triangle seen along x. For scalars or vectors. */
-#define EDGE_ALONG_X(e, row_y, row_z) ((e).c.y + (e).a.y * (row_y) + (e).b.y * (row_z))
-#define SEEN_ALONG_X(t, row_y, row_z) \
-    (EDGE_ALONG_X((t)->e0, row_y, row_z) | EDGE_ALONG_X((t)->e1, row_y, row_z) | \
-     EDGE_ALONG_X((t)->e2, row_y, row_z))
-
-/* Marks the triangle's cells in row (y, z) of its box, a word at a time. `shared` says whether
- * other work-items may be marking the row too. */
-INLINE void mark_row(const Slab *slab, const Triangle *t, int y, int z, bool shared)
-{
-    if (SEEN_ALONG_X(t, y, z) < 0)
-        return;
-    int2 span = find_span(t, y, z);
-    global uint *row = find_row(slab, t, y, z);
-    uint every_cell = slab->cell_shift ? 0x01010101U : 0xffffffffU;
-    int last_bit = (t->low.x + span.y) << slab->cell_shift;
-    for (int bit = (t->low.x + span.x) << slab->cell_shift; bit <= last_bit; bit = (bit | 31) + 1) {
-        int top = min(last_bit, bit | 31) & 31;
-        uint cells = (every_cell << (bit & 31)) & (0xffffffffU >> (31 - top));
-        if (shared)
-            atomic_or(row + (bit >> 5), cells);
-        else
-            row[bit >> 5] |= cells;
+    Ints a[3], b[3];
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        a[i] = corners[i][(axis + 1) % 3];
+        b[i] = corners[i][(axis + 2) % 3];
     }
+    Longs normal = to_longs(a[1] - a[0]) * to_longs(b[2] - b[1]) -
+                   to_longs(b[1] - b[0]) * to_longs(a[2] - a[1]);
+    Ints inward = to_ints(normal >> 63) | 1;
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        Ints per_a = inward * (b[i] - b[(i + 1) % 3]);
+        Ints per_b = inward * (a[(i + 1) % 3] - a[i]);
+        Longs offset = to_longs(per_a) * to_longs(a[i]) + to_longs(per_b) * to_longs(b[i]);
+        sides[i].value = to_ints(-offset >> STEP_BITS) + max(per_a, (Ints)0) + max(per_b, (Ints)0);
+        sides[i].per_a = per_a;
+        sides[i].per_b = per_b;
+    }
+    return normal;
+}
+
+/* For the block that starts at row (y, z). Moves the snapped `corners` to count from there. */
+INLINE void set_up_block(Ints (*corners)[3], Ints y, Ints z, Block *block)
+{
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        corners[i][1] -= y << STEP_BITS;
+        corners[i][2] -= z << STEP_BITS;
+    }
+    Longs flip = 0, offset = 0, rise = 0, fall = 0;
+#pragma unroll
+    for (int axis = 0; axis < 3; axis++) {
+        Longs normal = set_up_view(corners, axis, block->sides[axis]);
+        flip = axis == 0 ? normal >> 63 : flip;
+        block->normal[axis] = normal = (normal ^ flip) - flip;
+        offset += normal * to_longs(corners[0][axis]);
+        rise += max(normal, (Longs)0);
+        fall -= min(normal, (Longs)0);
+    }
+    block->front = (-offset >> STEP_BITS) + rise;
+    block->back = (offset >> STEP_BITS) + fall;
+}
+
+/* The floor of value / divisor, or one more, however the device rounds: an exact product then
+ * settles it. Quotients stop well outside every grid, where a divisor of zero sends them too. */
+INLINE Ints estimate_quotient(Floats value, Floats divisor)
+{
+    Floats inverse = 1.0f / (divisor + 0x1p-20f);
+    Floats raised = value * inverse + (0.5f * inverse + 4096.5f);
+    raised = raised < 8192.0f ? raised : 8192.0f;
+    raised = raised > 0.0f ? raised : 0.0f;
+    return to_ints(raised) - 4096;
+}
+
+/* Keeps the cells with value + slope * x >= 0. */
+INLINE void narrow(Span *span, Ints value, Ints slope)
+{
+    Ints divisor = max(slope, -slope);
+    Ints bound = estimate_quotient(to_floats(value), to_floats(divisor));
+    bound += (value - bound * divisor) >> 31;
+    span->first = slope > 0 ? max(span->first, -bound) : span->first;
+    span->last = slope > 0 ? span->last : min(span->last, bound);
+}
+
+/* Keeps the cells that the view along z allows at `y`, which are the same in every layer. */
+INLINE void narrow_along_z(Span *span, const Block *block, int y)
+{
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        const Side *side = &block->sides[2][i];
+        narrow(span, side->value + side->per_b * y, side->per_a);
+    }
+}
+
+/* Likewise for the view along y, in every row of layer `z`. */
+INLINE void narrow_along_y(Span *span, const Block *block, int z)
+{
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        const Side *side = &block->sides[1][i];
+        narrow(span, side->value + side->per_a * z, side->per_b);
+    }
+}
+
+INLINE Ints long_quotient(Longs value, Longs divisor)
+{
+    Ints bound = estimate_quotient(to_floats(value), to_floats(divisor));
+    return bound + to_ints((value - to_longs(bound) * divisor) >> 63);
+}
+
+/* Negative where row (y, z) misses the triangle seen along x. */
+INLINE Ints seen_along_x(const Block *block, int y, int z)
+{
+    Ints seen = 0;
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        const Side *side = &block->sides[0][i];
+        seen |= side->value + side->per_a * y + side->per_b * z;
+    }
+    return seen;
+}
+
+/* Sets the cells of row (y, z) that two views and the plane all allow. */
+INLINE void find_span(Span *span, const Block *block, const Span *along_y, const Span *along_z,
+                      int y, int z)
+{
+    Longs level = block->normal[1] * y + block->normal[2] * z;
+    span->first = max(max(along_y->first, along_z->first),
+                      -long_quotient(block->front + level, block->normal[0]));
+    span->last = min(min(along_y->last, along_z->last),
+                     long_quotient(block->back - level, block->normal[0]));
+}
+
+INLINE uint every_cell(const Slab *slab)
+{
+    return slab->cell_shift ? 0x01010101U : 0xffffffffU;
+}
+
+/* A word's cells from bit `first` of the row up to bit `last`, which may lie in a later word. */
+INLINE Ints cells_between(const Slab *slab, Ints first, Ints last)
+{
+    return (Ints)(int)every_cell(slab) << first & ~((Ints)-2 << min(last, first | 31));
 }
