@@ -43,21 +43,23 @@ typedef struct {
 } StencilItem;
 
 /* A work-item for up to LANES rows that share their controls, so that each control is read once for
- * all of them. The hint says that the kernel is vectorized already. */
+ * all of them. It sums SUMS floats of each: either all LENGTH, or one, so that neighbouring
+ * work-items write neighbouring floats. The hint says that the kernel is vectorized already. */
 __kernel __attribute__((vec_type_hint(Lanes))) void
 stencil_tuned(__global const float *controls, __global float *results, uint offset, uint start,
               uint end, uint first_result, uint first_item, uint end_item,
               __global const StencilItem *items, __global const uint *indices,
               __global const Lanes *weights)
 {
-    uint id = first_item + (uint)get_global_id(0);
+    uint id = first_item + (uint)get_global_id(0) / (LENGTH / SUMS);
     if (id >= end_item)
         return;
     StencilItem item = items[id];
+    offset += (uint)get_global_id(0) % (LENGTH / SUMS);
 
-    Lanes sums[LENGTH];
+    Lanes sums[SUMS];
 #pragma unroll
-    for (int k = 0; k < LENGTH; k++)
+    for (int k = 0; k < SUMS; k++)
         sums[k] = (Lanes)(0.0f);
     indices += item.first_index;
     weights += item.first_weight;
@@ -65,16 +67,16 @@ stencil_tuned(__global const float *controls, __global float *results, uint offs
         __global const float *control = controls + offset + indices[column] * STRIDE;
         Lanes weight = *weights;
 #pragma unroll
-        for (int k = 0; k < LENGTH; k++)
+        for (int k = 0; k < SUMS; k++)
             sums[k] += weight * control[k];
     }
 
     union {
         Lanes whole;
         float lanes[LANES];
-    } by_lane[LENGTH];
+    } by_lane[SUMS];
 #pragma unroll
-    for (int k = 0; k < LENGTH; k++)
+    for (int k = 0; k < SUMS; k++)
         by_lane[k].whole = sums[k];
 #pragma unroll
     for (uint lane = 0; lane < LANES; lane++) {
@@ -82,7 +84,7 @@ stencil_tuned(__global const float *controls, __global float *results, uint offs
         if (lane < item.rows && row >= start && row < end) {
             __global float *result = results + offset + (row - start + first_result) * STRIDE;
 #pragma unroll
-            for (int k = 0; k < LENGTH; k++)
+            for (int k = 0; k < SUMS; k++)
                 result[k] = by_lane[k].lanes[lane];
         }
     }

@@ -168,17 +168,24 @@ static void expect(void *pointer, FloatRules rules, GPtrArray *expectations)
 }
 
 /* A CPU fills wide vectors from one work-item. A GPU wants neighbouring work-items to read
- * neighbouring weights and to write neighbouring vertices. */
-static BundleShape bundle_shape(bool for_cpu)
+ * neighbouring weights and to write neighbouring floats. Below level 3, few rows share a bundle. */
+static BundleShape bundle_shape(const StencilTable *table, bool for_cpu)
 {
-    return for_cpu ? (BundleShape){.lanes = 16, .most_items = 1}
-                   : (BundleShape){.lanes = 4, .most_items = 32};
+    bool shallow = table->level < 3;
+    return for_cpu ? (BundleShape){.lanes = shallow ? 4 : 16, .most_items = 1}
+                   : (BundleShape){.lanes = shallow ? 2 : 4, .most_items = 16};
+}
+
+/* How many of a vertex's floats one work-item of the tuned kernel sums. */
+static int sums_per_item(const Params *params, const Device *device)
+{
+    return device->type == DEVICE_CPU ? params->length : 1;
 }
 
 static void lay_out(void *pointer, bool for_cpu)
 {
     State *state = pointer;
-    state->layouts[for_cpu] = stencil_layout_new(state->table, bundle_shape(for_cpu));
+    state->layouts[for_cpu] = stencil_layout_new(state->table, bundle_shape(state->table, for_cpu));
 }
 
 /* Adds the arrays that the variant reads, in the order of its last arguments. */
@@ -206,14 +213,17 @@ static Step *add_launch(Job *job, const State *state, const StencilLayout *layou
     step_arg_uint(step, batch.start);
     step_arg_uint(step, batch.end);
     step_arg_uint(step, batch.first_result);
-    uint32_t first_item = batch.start;
-    uint32_t end_item = batch.end;
+    size_t work_items = batch.end - batch.start;
     if (layout) {
+        uint32_t first_item = 0;
+        uint32_t end_item = 0;
         stencil_layout_find(layout, batch.start, batch.end, &first_item, &end_item);
         step_arg_uint(step, first_item);
         step_arg_uint(step, end_item);
+        work_items = (size_t)(end_item - first_item) * state->params->length /
+                     sums_per_item(state->params, job->device);
     }
-    step_cover(step, &config->work_group, end_item - first_item, 0);
+    step_cover(step, &config->work_group, work_items, 0);
     return step;
 }
 
@@ -227,8 +237,9 @@ static bool make_job(void *pointer, const JobRequest *request, Job *job,
     const StencilLayout *layout =
         config_is_variant(request->config, "tuned") ? state->layouts[for_cpu] : NULL;
     job_add_source(job, "stencil.cl");
-    job_add_option(job, "-DLENGTH=%d -DSTRIDE=%d -DLANES=%u", params->length, params->stride,
-                   bundle_shape(for_cpu).lanes);
+    job_add_option(job, "-DLENGTH=%d -DSTRIDE=%d -DLANES=%u -DSUMS=%d", params->length,
+                   params->stride, bundle_shape(table, for_cpu).lanes,
+                   sums_per_item(params, job->device));
     job->work = table->rows;
     job->flops = 2.0 * table->entries * params->length;
     job->bytes = ((double)table->controls + table->rows) * params->length * sizeof(float);
