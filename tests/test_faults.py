@@ -85,6 +85,19 @@ def test_inherited_buffers_neither_hide_a_fault_nor_pass_it_on(clvet, fault, wor
     assert all(r["check"]["elements"] == 8192 for r in outcome.results.values())
 
 
+def test_a_broken_fill_fails_no_job_that_does_not_ask_for_one(clvet):
+    file = suite(clvet, work_groups=[8, 16], rounds=0)
+    outcome = clvet.run(file, fault={"kind": "short-command", "command": "fill"})
+    assert [r["status"] for r in outcome.results.values()] == ["pass"] * 2
+
+
+def test_one_probe_that_does_not_fit_skips_no_other(clvet):
+    probes = ["conformance", "--only", "workitem/many-groups-x,workitem/get_local_id-loop"]
+    fault = {"kind": "device-info", "0x1004": 16}
+    outcome = clvet.run(*probes, "--driver", OCLGRIND, fault=fault)
+    assert {r["status"] for r in outcome.results.values()} == {"pass", "skip"}
+
+
 def test_a_wrong_element_is_described(clvet):
     fault = {"kind": "corrupt", "arg": 1, "offset": 16 * 70 + 4}
     message = clvet.run(suite(clvet), fault=fault).results[PLAIN]["message"]

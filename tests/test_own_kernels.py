@@ -373,6 +373,20 @@ def test_a_table_beyond_constant_memory_is_a_skip(clvet):
     assert "65540 bytes of constant memory" in outcome.out
 
 
+@pytest.mark.parametrize(
+    "slip, words",
+    [("o[16384] = 1", 'overrun of "o"'), ("t[0] ^= 1", 'write to the input "t"')],
+    ids=["past-an-output-as-large-as-constant-memory", "undone-by-the-next-launch"],
+)
+def test_a_stray_write_that_is_easy_to_miss_is_caught(clvet, slip, words):
+    source = f"kernel void k(global int *t, global int *o) {{ o[0] = 0; {slip}; }}"
+    zeros = {"fill": 0, "expected": save(clvet, "zeros", np.zeros(16384, np.int32))}
+    buffers = {"t": INTS | {"fill": 1}, "o": INTS | {"shape": 16384} | zeros}
+    one = case(buffers=buffers, args=["t", "o"], **{"global": 1})
+    outcome = clvet.run(write_suite(clvet, source, one), *SIMULATED)
+    assert outcome.code == 1 and words in outcome.out
+
+
 def test_a_misspelt_device_is_given_its_nearest_name(clvet):
     outcome = clvet.run(EXAMPLES / "add.json", *SIMULATED, "--device", "simulater")
     assert outcome.code == 3 and 'did you mean "Oclgrind Simulator"?' in outcome.err

@@ -13,8 +13,9 @@ bool job_is_repeatable(const Job *job)
         const JobBuffer *buffer = job_buffer(job, i);
         bool is_sub_buffer = buffer->storage == STORAGE_SUB_BUFFER;
         const JobBuffer *whole = is_sub_buffer ? job_buffer(job, buffer->parent) : buffer;
-        /* The worker restores outputs by filling them with poison. */
-        if (whole->storage != STORAGE_BUFFER || (whole->role != BUFFER_INPUT && buffer->contents))
+        /* The worker restores outputs by filling them with poison, which their guards confirm. */
+        bool fillable = !buffer->contents && whole->guard > 0;
+        if (whole->storage != STORAGE_BUFFER || (whole->role != BUFFER_INPUT && !fillable))
             return false;
     }
     return job->memory == MEMORY_COPY && !job->host_probe &&
@@ -31,14 +32,14 @@ static bool same_contents(const Blob *left, const Blob *right)
 
 bool job_same_buffers(const Job *left, const Job *right)
 {
-    bool same = left->buffers->len == right->buffers->len &&
-                left->checks->len == right->checks->len && left->memory == right->memory;
+    bool same =
+        left->buffers->len == right->buffers->len && left->checks->len == right->checks->len;
     for (int i = 0; same && i < (int)left->buffers->len; i++) {
         const JobBuffer *a = job_buffer(left, i);
         const JobBuffer *b = job_buffer(right, i);
         same = a->role == b->role && a->storage == b->storage && a->size == b->size &&
                a->guard == b->guard && a->parent == b->parent && a->origin == b->origin &&
-               same_contents(a->contents, b->contents);
+               a->repeats == b->repeats && same_contents(a->contents, b->contents);
     }
     for (guint i = 0; same && i < left->checks->len; i++) {
         const JobCheck *a = &g_array_index(left->checks, JobCheck, i);

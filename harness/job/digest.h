@@ -7,7 +7,7 @@
 /* Whether a job may be judged by digests, and may inherit the buffers of the job before it. Those
  * that exist to try another way of moving data may not. */
 bool job_is_repeatable(const Job *job);
-/* Whether two jobs start from the same bytes, and are judged in the same places. */
+/* Whether two such jobs start from the same bytes, and are judged in the same places. */
 bool job_same_buffers(const Job *left, const Job *right);
 
 typedef struct {

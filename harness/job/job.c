@@ -84,25 +84,37 @@ static int add_storage(Job *job, const char *name, JobBuffer buffer)
     return (int)job->buffers->len - 1;
 }
 
-/* A buffer that fits constant memory or one allocation must still fit with its guard. */
-static size_t guard_size(const Device *device, size_t size)
+/* A buffer that fits a limit must still fit with its guard. */
+static void trim_guard(JobBuffer *buffer, size_t limit)
 {
-    size_t guard = GUARD_BYTES;
-    if (device && size <= device->constant_memory)
-        guard = MIN(guard, device->constant_memory - size);
-    if (device && size <= device->max_allocation)
-        guard = MIN(guard, device->max_allocation - size);
-    return guard;
+    if (buffer->size <= limit)
+        buffer->guard = MIN(buffer->guard, limit - buffer->size);
 }
 
 int job_add_buffer(Job *job, const char *name, BufferRole role, size_t size, Blob *contents)
 {
-    return add_storage(job, name,
-                       (JobBuffer){.role = role,
-                                   .storage = STORAGE_BUFFER,
-                                   .size = size,
-                                   .guard = guard_size(job->device, size),
-                                   .contents = contents});
+    JobBuffer buffer = {.role = role,
+                        .storage = STORAGE_BUFFER,
+                        .size = size,
+                        .guard = GUARD_BYTES,
+                        .contents = contents};
+    if (job->device)
+        trim_guard(&buffer, job->device->max_allocation);
+    /* Any input may turn out to be a __constant argument. */
+    if (job->device && role == BUFFER_INPUT)
+        trim_guard(&buffer, job->device->constant_memory);
+    return add_storage(job, name, buffer);
+}
+
+void job_trim_constant_guards(Job *job)
+{
+    for (int i = 0; i < (int)job->steps->len; i++) {
+        const GArray *args = job_step(job, i)->args;
+        for (guint j = 0; j < args->len; j++)
+            if (g_array_index(args, StepArg, j).constant)
+                trim_guard(job_buffer(job, g_array_index(args, StepArg, j).buffer),
+                           job->device->constant_memory);
+    }
 }
 
 int job_add_input(Job *job, const char *name, Blob *contents)

@@ -151,6 +151,8 @@ int job_add_image(Job *job, const char *name, BufferRole role, ImageShape shape,
                   Blob *contents);
 int job_add_host_memory(Job *job, const char *name, BufferRole role, size_t size, Blob *contents);
 JobBuffer *job_buffer(const Job *job, int index);
+/* Shortens the guard of each buffer that a step marks as constant, if it would not fit. */
+void job_trim_constant_guards(Job *job);
 /* Of a sub-buffer's origin, in bytes. */
 size_t job_alignment(const Job *job);
 

@@ -15,8 +15,8 @@ typedef enum {
     REQUEST_LOAD,   /* b: inherit the kept buffers → (): else makes them and uploads the inputs */
     REQUEST_CHECK,  /* b: read inputs back too → (dd): upload and download time */
     REQUEST_TIME,   /* (dduu): a Block → (adad): host and device time of each launch */
-    REQUEST_REPEAT, /* y: a poison → (): fills the outputs with it, and runs every phase */
-    REQUEST_DIGEST, /* b: of inputs too → t: a digest of the buffers as they are */
+    REQUEST_REPEAT, /* y: a poison → b: if it can fill the outputs with that, runs every phase */
+    REQUEST_DIGEST, /* b: of inputs too → t: a digest of the buffers as they are, or 0 */
     REQUEST_READ,   /* b: inputs too → (): brings back the buffers as they are */
     REQUEST_UNLOAD, /* b: keep the buffers until the next load → () */
     REPLY_READY,    /* (): unasked, before the worker touches its driver */

@@ -175,9 +175,14 @@ static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
     launch->poison = poison;
     launch->inputs_returned = with_inputs;
     if (*passed_digest(attempt)) {
-        if (call(attempt, REQUEST_REPEAT, g_variant_new_byte(poison)))
+        g_autoptr(GVariant) ran = worker_call(attempt->worker, REQUEST_REPEAT,
+                                              g_variant_new_byte(poison), &attempt->error);
+        if (!ran)
+            return;
+        if (g_variant_get_boolean(ran)) {
             judge_device(attempt);
-        return;
+            return;
+        }
     }
     stage(attempt);
     g_autoptr(GVariant) reply = worker_call(attempt->worker, REQUEST_CHECK,
@@ -191,7 +196,7 @@ static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
 void attempt_check(Attempt *attempt)
 {
     /* Later launches could undo a write to an input, so a trial's very first is looked at alone. */
-    judge_launch(attempt, FIRST_POISON, attempt->trial->needs_first_look);
+    judge_launch(attempt, FIRST_POISON, !attempt->trial->inputs_seen);
 }
 
 static guint append_doubles(GArray *samples, GVariant *reply, size_t child)
@@ -207,6 +212,7 @@ void attempt_time(Attempt *attempt, const Block *block, int round_number)
 {
     if (!attempt_passed(attempt))
         return;
+    worker_extend_timeout(attempt->worker, block->duration_ns);
     g_autoptr(GVariant) reply =
         worker_call(attempt->worker, REQUEST_TIME,
                     g_variant_new("(dduu)", block->warm_up_ns, block->duration_ns,

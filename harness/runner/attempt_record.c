@@ -44,7 +44,7 @@ static void record_work(Attempt *attempt, Result *result)
         result->bytes = attempt->job->bytes;
         result->flops = attempt->job->flops;
         result->commands = job_phase_steps(attempt->job, PHASE_WORK);
-        result->time.build_ns = attempt->times.build_ns;
+        result->time.build_ns = MAX(attempt->times.build_ns, trial->build_ns);
         loaded_case_times(trial->loaded, &trial->config, trial->target->device, &result->time);
     }
     if (attempt->round && attempt_passed(attempt)) {
@@ -74,6 +74,8 @@ void attempt_record(Attempt *attempt)
         if (trial->loaded->spec->workload->untimed)
             record_failed_probe(trial, attempt->parts[i]);
     }
-    if (attempt->job && !trial->loaded->spec->workload->untimed)
+    if (attempt->job && !trial->loaded->spec->workload->untimed) {
         record_work(attempt, trial_result(trial));
+        trial->inputs_seen |= attempt_passed(attempt);
+    }
 }

@@ -40,11 +40,6 @@ static bool will_be_timed(const Pass *pass, const Trial *trial)
     return pass->rounds_follow && !trial->loaded->spec->workload->untimed;
 }
 
-static bool is_worth_splitting(const Attempt *attempt)
-{
-    return attempt->part_count > 1 && attempt->error && !failed_with(attempt, ERROR_UNSUPPORTED);
-}
-
 static Attempt *attempt_parts(const Lane *lane, const Attempt *previous, Trial *trial,
                               const int *parts, int count)
 {
@@ -61,7 +56,7 @@ static Attempt *attempt_parts(const Lane *lane, const Attempt *previous, Trial *
 static void settle(const Lane *lane, Attempt *attempt)
 {
     Run *run = lane->pass->run;
-    if (!is_worth_splitting(attempt) || !run_should_attempt(run, attempt->trial)) {
+    if (attempt->part_count == 1 || !attempt->error || !run_should_attempt(run, attempt->trial)) {
         run_record(run, attempt);
         return;
     }
@@ -77,7 +72,7 @@ static void settle(const Lane *lane, Attempt *attempt)
     }
     /* A job may be too much for the device, or for the time unless its halves take very little. */
     double limit_ns = run->options.timeout_s * attempt->trial->loaded->spec->timeout_share * 1e9;
-    explained |= failed_with(attempt, ERROR_RESOURCES) ||
+    explained |= failed_with(attempt, ERROR_RESOURCES) || failed_with(attempt, ERROR_UNSUPPORTED) ||
                  (failed_with(attempt, ERROR_TIMEOUT) &&
                   clock_since_ns(start) > limit_ns * LEAST_SHARE_OF_A_SLOW_JOB);
     if (!explained) {
@@ -96,11 +91,11 @@ static bool is_too_large_to_share(const Pass *pass, const Trial *trial)
 static void leave_to_rounds(Lane *lane, Trial *trial)
 {
     Run *run = lane->pass->run;
-    trial->needs_first_look = true;
     if (lane->pass->lanes == 1)
         return;
     attempt_free(lane->latest);
     lane->latest = attempt_begin(trial, lane->worker, NULL, 0, run->options.timeout_s);
+    trial->build_ns = lane->latest->times.build_ns;
     if (lane->latest->error && !failed_with(lane->latest, ERROR_RESOURCES))
         run_record(run, lane->latest);
 }
@@ -125,9 +120,7 @@ static void check_trial(Lane *lane, Trial *trial)
             return;
         }
     }
-    if (will_be_timed(pass, trial))
-        trial->needs_first_look = true;
-    else
+    if (!will_be_timed(pass, trial))
         g_async_queue_push(pass->deferred, trial);
 }
 

@@ -1,5 +1,5 @@
-/* The check pass: every trial judged once, untimed, in several workers at a time. It decides the
- * untimed trials, and fills the drivers' compiler caches for the timed rounds. */
+/* The check pass: trials built and judged once, untimed, in several workers at a time. It decides
+ * the untimed trials, and fills the drivers' compiler caches for the timed rounds. */
 #pragma once
 
 #include "runner/run.h"

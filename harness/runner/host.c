@@ -40,7 +40,16 @@ static char *cpu_model(void)
 
 size_t host_memory_bytes(void)
 {
-    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    static gsize bytes;
+    if (g_once_init_enter(&bytes)) {
+        size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+        /* A container's limit, or "max". */
+        g_autofree char *text = NULL;
+        g_file_get_contents("/sys/fs/cgroup/memory.max", &text, NULL, NULL);
+        size_t limit = text ? g_ascii_strtoull(text, NULL, 10) : 0;
+        g_once_init_leave(&bytes, limit > 0 ? MIN(limit, physical) : physical);
+    }
+    return bytes;
 }
 
 void host_describe(Host *host, char **environment)

@@ -92,6 +92,7 @@ Job *loaded_case_job(LoadedCase *loaded, const JobRequest *request, const Device
         job->memory = config->memory;
     if (*config->build_options)
         job_add_option(job, "%s", config->build_options);
+    job_trim_constant_guards(job);
     return job_fits_device(job, error) ? g_steal_pointer(&job) : NULL;
 }
 

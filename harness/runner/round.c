@@ -46,7 +46,6 @@ static void run_trial(RoundState *round, Trial *trial, bool case_goes_on)
             attempt_free(round->latest[side]);
             round->latest[side] = attempts[side];
             attempt_check(attempts[side]);
-            trials[side]->needs_first_look = false;
         }
     }
 
@@ -90,6 +89,12 @@ void round_run(Run *run, const GPtrArray *trials, const Timing *timing)
 {
     RoundState round = {.run = run, .timing = timing, .number = ++run->rounds_begun};
     double yardstick_ns = host_yardstick_ns();
+    /* Where a mailbox lies in memory affects transfers, so neither side keeps one. */
+    Worker *swapped = run->round_workers[SIDE_NEW];
+    if (swapped) {
+        run->round_workers[SIDE_NEW] = run->round_workers[SIDE_OLD];
+        run->round_workers[SIDE_OLD] = swapped;
+    }
     const Target *target = ((Trial *)trials->pdata[0])->target;
     for (int side = 0; target; side++, target = target->partner) {
         if (!run->round_workers[side])

@@ -65,6 +65,11 @@ void worker_set_timeout(Worker *worker, double seconds)
     g_string_truncate(worker->tail, 0);
 }
 
+void worker_extend_timeout(Worker *worker, double ns)
+{
+    worker->left_ns += ns;
+}
+
 uint8_t *worker_mailbox(Worker *worker, size_t size, GError **error)
 {
     if (worker->mailbox.file < 0 && !mailbox_open(&worker->mailbox, error))
@@ -160,15 +165,18 @@ static GVariant *await_message(Worker *worker, const char *activity, MessageKind
 {
     /* Waiting in short steps keeps time that we spent suspended from counting. */
     enum { STEP_MS = 200 };
+    /* Workers that are busy together slow each other, so each is charged its share of the time. */
+    static int busy_workers;
     GVariant *body = NULL;
     while (!(body = message_take(worker->pending, kind))) {
         struct pollfd sources[] = {{worker->socket, POLLIN, 0},
                                    {worker->output, POLLIN, 0},
                                    {interrupt_descriptor(), POLLIN, 0}};
         int64_t start = clock_now_ns();
+        g_atomic_int_inc(&busy_workers);
         poll(sources, G_N_ELEMENTS(sources), STEP_MS);
         double waited_ns = clock_since_ns(start);
-        worker->left_ns -= MIN(waited_ns, 2e6 * STEP_MS);
+        worker->left_ns -= MIN(waited_ns, 2e6 * STEP_MS) / g_atomic_int_add(&busy_workers, -1);
         if (sources[1].revents)
             read_output(worker);
 

@@ -20,6 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
 /* Gives the calls from now on this much waiting time between them, and forgets earlier output. */
 void worker_set_timeout(Worker *worker, double seconds);
+/* For time that the worker is asked to spend. */
+void worker_extend_timeout(Worker *worker, double ns);
 
 /* Consumes a floating `request`, and returns the reply's body. After any failure but a failed build
  * or a skip the process is gone, and the tail of its output follows the message's first line. */

@@ -11,9 +11,10 @@ typedef struct Trial {
     struct Trial *partner; /* The same work on the target's partner. */
     GArray *parts;         /* int: the selected parts that the device offers. */
     Result **results;      /* By part; NULL for one that is not selected. */
-    bool settled; /* Trying again is pointless or too costly: a skip, a hang, a bad build. */
-    bool needs_first_look; /* The check pass has left it to the first round. */
-    char *picture_path;    /* Where to save a picture of its output, until that is done. */
+    bool settled;       /* Trying again is pointless or too costly: a skip, a hang, a bad build. */
+    bool inputs_seen;   /* They have been judged after a single launch. */
+    double build_ns;    /* Of a build whose attempt was not recorded. */
+    char *picture_path; /* Where to save a picture of its output, until that is done. */
 
     /* Known once its case is loaded. */
     size_t footprint;

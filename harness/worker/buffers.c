@@ -195,38 +195,44 @@ bool buffers_transfer(cl_command_queue queue, const Job *job, const DeviceBuffer
     return ok;
 }
 
-bool buffers_poison(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
-                    uint8_t poison, GError **error)
+static bool fill(cl_command_queue queue, cl_mem memory, size_t size, uint8_t poison)
 {
-    bool ok = true;
-    for (int i = 0; ok && i < (int)job->buffers->len; i++) {
-        const JobBuffer *buffer = job_buffer(job, i);
-        cl_event event = NULL;
-        if (buffer->storage == STORAGE_BUFFER && buffer->role != BUFFER_INPUT)
-            ok = finish(&(Transfer){.queue = queue},
-                        clEnqueueFillBuffer(queue, buffers[i].memory, &poison, 1, 0,
-                                            buffer->size + buffer->guard, 0, NULL, &event),
-                        "clEnqueueFillBuffer", &event, error);
-    }
-    return ok;
+    uint8_t last = 0;
+    Transfer last_byte = {queue, FROM_DEVICE, memory, &last, size - 1, 1};
+    cl_event event = NULL;
+    cl_int code = clEnqueueFillBuffer(queue, memory, &poison, 1, 0, size, 0, NULL, &event);
+    return finish(&last_byte, code, "clEnqueueFillBuffer", &event, NULL) &&
+           transfer_by_copy(&last_byte, NULL) && last == poison;
 }
 
-bool buffers_digest(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
-                    bool with_inputs, uint64_t *digest, GError **error)
+bool buffers_poison(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
+                    uint8_t poison)
 {
-    *digest = 0;
+    for (int i = 0; i < (int)job->buffers->len; i++) {
+        const JobBuffer *buffer = job_buffer(job, i);
+        if (buffer->storage == STORAGE_BUFFER && buffer->role != BUFFER_INPUT &&
+            !fill(queue, buffers[i].memory, buffer->size + buffer->guard, poison))
+            return false;
+    }
+    return true;
+}
+
+uint64_t buffers_digest(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
+                        bool with_inputs)
+{
+    uint64_t digest = 0;
     for (int i = 0; i < (int)job->buffers->len; i++) {
         Extent extent = buffer_judged_extent(job_buffer(job, i), with_inputs);
         if (extent.size == 0)
             continue;
-        Transfer transfer = {queue, FROM_DEVICE,   buffers[i].memory,
-                             NULL,  extent.offset, extent.size};
-        void *mapped = map(&transfer, error);
+        Transfer transfer = {queue, FROM_DEVICE, buffers[i].memory, .offset = extent.offset,
+                             .size = extent.size};
+        void *mapped = map(&transfer, NULL);
         if (!mapped)
-            return false;
-        *digest = digest_add(*digest, mapped, extent.size);
-        if (!unmap(&transfer, mapped, error))
-            return false;
+            return 0;
+        digest = digest_add(digest, mapped, extent.size);
+        if (!unmap(&transfer, mapped, NULL))
+            return 0;
     }
-    return true;
+    return digest;
 }

@@ -20,10 +20,12 @@ typedef enum { TO_DEVICE, FROM_DEVICE } Direction;
 bool buffers_transfer(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
                       Direction direction, bool inputs, GError **error);
 
-/* For a repeatable job, and without the mailbox: see job/digest.h. Each waits. */
+/* The short cuts of job/digest.h. Their failures are no errors, since the job does not ask for
+ * fills or maps: the probes judge those. */
 
-/* Fills all but the inputs, with their guards. */
+/* Fills all but the inputs, with their guards. False unless the last byte of each shows it. */
 bool buffers_poison(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
-                    uint8_t poison, GError **error);
-bool buffers_digest(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
-                    bool with_inputs, uint64_t *digest, GError **error);
+                    uint8_t poison);
+/* 0 on failure. */
+uint64_t buffers_digest(cl_command_queue queue, const Job *job, const DeviceBuffer *buffers,
+                        bool with_inputs);

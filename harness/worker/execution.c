@@ -59,16 +59,23 @@ Execution *execution_new(Session *session, Job *job, GError **error)
     return g_steal_pointer(&execution);
 }
 
+void execution_keep_only_buffers(Execution *execution)
+{
+    feeders_free(g_steal_pointer(&execution->feeders));
+    g_hash_table_remove_all(execution->kernel_objects);
+    g_hash_table_remove_all(execution->samplers);
+    while (execution->queue_count > 0)
+        clReleaseCommandQueue(execution->queues[--execution->queue_count]);
+}
+
 void execution_free(Execution *execution)
 {
     if (!execution)
         return;
-    feeders_free(execution->feeders);
+    execution_keep_only_buffers(execution);
+    buffers_release(execution->job, execution->buffers);
     g_hash_table_unref(execution->kernel_objects);
     g_hash_table_unref(execution->samplers);
-    buffers_release(execution->job, execution->buffers);
-    for (int i = 0; i < execution->queue_count; i++)
-        clReleaseCommandQueue(execution->queues[i]);
     g_free(execution->kernels);
     g_free(execution->events);
     g_free(execution->buffers);
@@ -122,6 +129,7 @@ void execution_inherit(Execution *execution, Execution *earlier)
     DeviceBuffer *empty = execution->buffers;
     execution->buffers = earlier->buffers;
     earlier->buffers = empty;
+    execution->input_upload_ns = earlier->input_upload_ns;
     execution->inherited = true;
 }
 
@@ -224,7 +232,7 @@ bool execution_check(Execution *execution, bool with_inputs, double *upload_ns, 
     *upload_ns = execution->input_upload_ns;
     *download_ns = 0;
     return transfer(execution, TO_DEVICE, false, upload_ns, error) &&
-           run_phase(execution, PHASE_SETUP, NULL, error) && launch(execution, NULL, error) &&
+           execution_launch(execution, error) &&
            execution_read(execution, with_inputs, download_ns, error);
 }
 
@@ -234,11 +242,9 @@ bool execution_read(Execution *execution, bool with_inputs, double *download_ns,
            (!with_inputs || transfer(execution, FROM_DEVICE, true, NULL, error));
 }
 
-bool execution_repeat(Execution *execution, uint8_t poison, GError **error)
+bool execution_launch(Execution *execution, GError **error)
 {
-    return buffers_poison(execution->queues[0], execution->job, execution->buffers, poison,
-                          error) &&
-           run_phase(execution, PHASE_SETUP, NULL, error) && launch(execution, NULL, error);
+    return run_phase(execution, PHASE_SETUP, NULL, error) && launch(execution, NULL, error);
 }
 
 bool execution_time(Execution *execution, const Block *block, GArray *host_ns, GArray *device_ns,

@@ -31,6 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Execution, execution_free)
 bool execution_limits(const Execution *execution, int step, size_t *work_group,
                       cl_ulong *local_memory, GError **error);
 
+/* Releases the rest, so that a fault in doing so is this job's and not its heir's. */
+void execution_keep_only_buffers(Execution *execution);
 /* Takes the buffers of a job that has the same ones. */
 void execution_inherit(Execution *execution, Execution *earlier);
 /* Creates queues and, unless they are inherited, buffers, with the inputs from the mailbox. */
@@ -43,8 +45,8 @@ bool execution_check(Execution *execution, bool with_inputs, double *upload_ns, 
 /* Only brings them back. `download_ns` may be NULL. */
 bool execution_read(Execution *execution, bool with_inputs, double *download_ns, GError **error);
 
-/* Fills them with poison on the device, and runs every phase. The job must be repeatable. */
-bool execution_repeat(Execution *execution, uint8_t poison, GError **error);
+/* Only runs every phase. */
+bool execution_launch(Execution *execution, GError **error);
 
 /* Appends each timed launch's time (double) by both clocks. */
 bool execution_time(Execution *execution, const Block *block, GArray *host_ns, GArray *device_ns,

@@ -55,8 +55,10 @@ static GVariant *serve_open(State *state, GVariant *request, GError **error)
 
 static GVariant *serve_unload(State *state, GVariant *request, GError **error G_GNUC_UNUSED)
 {
-    if (g_variant_get_boolean(request))
+    if (g_variant_get_boolean(request)) {
         state->kept = g_steal_pointer(&state->execution);
+        execution_keep_only_buffers(state->kept);
+    }
     execution_free(g_steal_pointer(&state->execution));
     return NULL;
 }
@@ -120,17 +122,17 @@ static GVariant *serve_time(State *state, GVariant *request, GError **error)
 
 static GVariant *serve_repeat(State *state, GVariant *request, GError **error)
 {
-    execution_repeat(state->execution, g_variant_get_byte(request), error);
-    return NULL;
+    Execution *execution = state->execution;
+    bool poisoned = buffers_poison(execution->queues[0], execution->job, execution->buffers,
+                                   g_variant_get_byte(request));
+    return !poisoned || execution_launch(execution, error) ? g_variant_new_boolean(poisoned) : NULL;
 }
 
-static GVariant *serve_digest(State *state, GVariant *request, GError **error)
+static GVariant *serve_digest(State *state, GVariant *request, GError **error G_GNUC_UNUSED)
 {
     const Execution *execution = state->execution;
-    uint64_t digest = 0;
-    bool ok = buffers_digest(execution->queues[0], execution->job, execution->buffers,
-                             g_variant_get_boolean(request), &digest, error);
-    return ok ? g_variant_new_uint64(digest) : NULL;
+    return g_variant_new_uint64(buffers_digest(execution->queues[0], execution->job,
+                                               execution->buffers, g_variant_get_boolean(request)));
 }
 
 static GVariant *serve_read(State *state, GVariant *request, GError **error)
