@@ -1,46 +1,27 @@
-/* Follows reframe.cl. An item renders LANES neighbouring pixels, skips the lenses that have no
- * weight, and calls no trigonometric built-in. */
-
-#if LANES == 1
-typedef float Floats;
-typedef int Ints;
-#define LANE_NUMBERS 0
-#define to_floats convert_float
-#define to_ints convert_int
-#elif LANES == 8
-typedef float8 Floats;
-typedef int8 Ints;
-#define LANE_NUMBERS (int8)(0, 1, 2, 3, 4, 5, 6, 7)
-#define to_floats convert_float8
-#define to_ints convert_int8
-#endif
-
-typedef union {
-    Floats all;
-    float lane[LANES];
-} FloatLanes;
-
-typedef union {
-    Ints all;
-    int lane[LANES];
-} IntLanes;
+/* Follows lanes.cl and reframe.cl. An item renders LANES neighbouring pixels, skips the lenses that
+ * have no weight, and calls no trigonometric built-in. */
 
 typedef struct {
     Floats x, y;
 } Pair;
 
-Floats larger(Floats a, Floats b)
+INLINE Floats larger(Floats a, Floats b)
 {
     return a > b ? a : b;
 }
 
-Floats smaller(Floats a, Floats b)
+INLINE Floats smaller(Floats a, Floats b)
 {
     return a < b ? a : b;
 }
 
+INLINE Ints within(Ints index, int size)
+{
+    return min(max(index, (Ints)0), (Ints)(size - 1));
+}
+
 /* atan between -1 and 1: a minimax fit within 5.4e-8, relatively. */
-Floats small_atan(Floats x)
+INLINE Floats small_atan(Floats x)
 {
     Floats s = x * x;
     Floats p = 0.0028498932f * s - 0.01606866f;
@@ -54,7 +35,7 @@ Floats small_atan(Floats x)
 }
 
 /* atan2 for a y that is not negative. */
-Floats upper_atan2(Floats y, Floats x)
+INLINE Floats upper_atan2(Floats y, Floats x)
 {
     Floats size = fabs(x);
     Floats angle = small_atan(smaller(y, size) / larger(y, size));
@@ -63,7 +44,7 @@ Floats upper_atan2(Floats y, Floats x)
 }
 
 /* Sine and cosine of a small positive angle: Taylor series about the nearest multiple of pi. */
-Pair series_sine_cosine(Floats angle)
+INLINE Pair series_sine_cosine(Floats angle)
 {
     Ints half_turns = to_ints(angle * M_1_PI_F + 0.5f);
     Floats x = angle - to_floats(half_turns) * 3.140625f - to_floats(half_turns) * 9.676536e-4f;
@@ -83,7 +64,7 @@ Pair series_sine_cosine(Floats angle)
 }
 
 /* The ray's distance from the axis, and along it. */
-Pair blend_lenses(__constant Lens *lens, Floats radius)
+INLINE Pair blend_lenses(__constant Lens *lens, Floats radius)
 {
     Pair ray = {(Floats)0.0f, (Floats)0.0f};
     if (lens->fisheye != 0.0f) {
@@ -105,14 +86,14 @@ Pair blend_lenses(__constant Lens *lens, Floats radius)
     return ray;
 }
 
-Pair lanes_sphere_angles(Floats x, Floats y, Floats z)
+INLINE Pair lanes_sphere_angles(Floats x, Floats y, Floats z)
 {
     Floats longitude = upper_atan2(fabs(x), z);
     Pair angles = {x < 0.0f ? -longitude : longitude, upper_atan2(sqrt(x * x + z * z), -y)};
     return angles;
 }
 
-Pair lanes_cube_angles(Floats x, Floats y, Floats z, float strip)
+INLINE Pair lanes_cube_angles(Floats x, Floats y, Floats z, float strip)
 {
     Floats outward = larger(fabs(x), larger(fabs(y), fabs(z)));
     Ints sideways = fabs(x) == outward;
@@ -130,7 +111,7 @@ Pair lanes_cube_angles(Floats x, Floats y, Floats z, float strip)
 }
 
 /* The floor of the place that an angle gives, and what is left. */
-Ints split_place(Floats angle, float scale, float offset, int size, Floats *fraction)
+INLINE Ints split_place(Floats angle, float scale, float offset, int size, Floats *fraction)
 {
     Floats place = smaller(larger(angle * scale + offset, (Floats)-1.0f), (Floats)((float)size));
     Ints whole = place < 0.0f ? (Ints)-1 : to_ints(place);
@@ -138,10 +119,10 @@ Ints split_place(Floats angle, float scale, float offset, int size, Floats *frac
     return whole;
 }
 
-Ints lanes_stored_column(Ints column, __constant Layout *layout)
+INLINE Ints lanes_stored_column(Ints column, __constant Layout *layout)
 {
     if (layout->is_cube) {
-        column = min(max(column, 0), layout->columns - 1);
+        column = within(column, layout->columns);
         column = column >= layout->columns - layout->cut ? column + layout->overlap : column;
         return column >= layout->cut ? column + layout->overlap : column;
     }
@@ -149,39 +130,40 @@ Ints lanes_stored_column(Ints column, __constant Layout *layout)
     return column < 0 ? (Ints)(layout->columns - 1) : column;
 }
 
-void add_filtered(float4 *sums, __global const float4 *source, __constant Layout *layout,
-                  Pair angles)
+INLINE void add_filtered(float4 *sums, __global const float4 *source, __constant Layout *layout,
+                         Pair angles)
 {
     FloatLanes s, t;
     Ints column =
         split_place(angles.x, layout->scale[0], layout->offset[0], layout->columns, &s.all);
     Ints row = split_place(angles.y, layout->scale[1], layout->offset[1], layout->height, &t.all);
     Ints left = lanes_stored_column(column, layout);
-    Ints top = min(max(row, 0), layout->height - 1) * layout->width;
-    IntLanes a = {top + left};
+    Ints top = within(row, layout->height) * layout->width;
+    UintLanes a = {to_uints(top + left)};
     if (!layout->bilinear) {
         for (int i = 0; i < LANES; i++)
             sums[i] += source[a.lane[i]];
         return;
     }
     Ints right = lanes_stored_column(column + 1, layout);
-    Ints bottom = min(row + 1, layout->height - 1) * layout->width;
-    IntLanes b = {top + right}, c = {bottom + left}, d = {bottom + right};
+    Ints bottom = min(row + 1, (Ints)(layout->height - 1)) * layout->width;
+    UintLanes b = {to_uints(top + right)}, c = {to_uints(bottom + left)},
+              d = {to_uints(bottom + right)};
     for (int i = 0; i < LANES; i++)
         sums[i] += lerp(lerp(source[a.lane[i]], source[b.lane[i]], s.lane[i]),
                         lerp(source[c.lane[i]], source[d.lane[i]], s.lane[i]), t.lane[i]);
 }
 
-__kernel __attribute__((vec_type_hint(Floats))) void
-reframe_tuned(__global const float4 *source, __global float4 *output, __constant Layout *layout,
-              __constant Lens *lenses, __constant Rotation *rotations, int samples, int width,
-              int height, int first_row, int rows)
+LANES_KERNEL void reframe_tuned(__global const float4 *source, __global float4 *output,
+                                __constant Layout *layout, __constant Lens *lenses,
+                                __constant Rotation *rotations, int samples, int width, int height,
+                                int first_row, int rows)
 {
     int column = get_global_id(0) * LANES;
     int row = get_global_id(1);
     if (column >= width || row >= rows)
         return;
-    Floats right = to_floats(2 * (column + LANE_NUMBERS) + 1 - width);
+    Floats right = to_floats(2 * (column + to_ints(LANE_NUMBERS)) + 1 - width);
     Floats down = (float)(2 * (first_row + row) + 1 - height);
     Floats off_centre = sqrt(right * right + down * down);
     right /= larger(off_centre, (Floats)1.0f);

@@ -47,6 +47,18 @@ def test_reframe_on_seams_poles_and_edges(clvet):
     assert outcome.code == 0 and len(outcome.results) == 2 * len(cases)
 
 
+def test_the_forms_for_gpus(clvet):
+    """The size leaves pixels over in each queue."""
+    params = {"width": 67, "height": 31, "tuned_for": "gpu"}
+    file = suite(
+        clvet,
+        tonemap=[params | {"special_values": True}],
+        reframe=[params | {"tiny_planet": 0.3, "rectilinear": 0.2, "pan": 4, "samples": 2}],
+    )
+    outcome = clvet.run(file, "--variants", "tuned", "--work-groups", 7, "--queues", 3)
+    assert outcome.code == 0 and len(outcome.results) == 2
+
+
 def test_a_packed_frame_must_hold_six_faces(clvet):
     Image.new("RGB", (8, 8)).save(clvet.directory / "small.png")
     file = suite(clvet, reframe=[{"format": "cubemap", "repack": False}])

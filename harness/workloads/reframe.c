@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "workloads/image_case.h"
+#include "workloads/tuned_for.h"
 
 typedef struct {
     int width, height;
@@ -12,6 +13,7 @@ typedef struct {
     bool repack;
     bool upload_each_frame;
     ReframeCamera camera;
+    TunedFor tuned_for;
 } Params;
 
 enum { FILTER_NEAREST, FILTER_BILINEAR };
@@ -38,6 +40,7 @@ static const Field param_fields[] = {
     {CAMERA_FIELD(tilt, NUMBER), .min = -360, .max = 360},
     {CAMERA_FIELD(shutter, NUMBER), .fallback = 180, .min = 0, .max = 360},
     {CAMERA_FIELD(samples, INT), .fallback = 1, .min = 1, .max = MAX_REFRAME_SAMPLES},
+    {FIELD(Params, tuned_for, CHOICE), .choices = TUNED_FOR_CHOICES},
     {0},
 };
 
@@ -151,7 +154,8 @@ static bool make_job(void *data, const JobRequest *request, Job *job, GError **e
     const State *state = data;
     const ReframeShot *shot = &state->shot;
     const Config *config = request->config;
-    int lanes = job->device->type == DEVICE_CPU ? 8 : 1;
+    int lanes = tunes_for_cpu(state->params->tuned_for, job->device) ? 16 : 1;
+    job_add_source(job, "lanes.cl");
     job_add_source(job, "reframe.cl");
     job_add_source(job, "reframe_tuned.cl");
     job_add_option(job, "-DLANES=%d", lanes);

@@ -6,11 +6,13 @@
 
 #include "base/random.h"
 #include "workloads/image_case.h"
+#include "workloads/tuned_for.h"
 
 typedef struct {
     int width, height;
     double exposure, defog, knee_low, knee_high, gamma;
     bool special_values;
+    TunedFor tuned_for;
 } Params;
 
 static const Field param_fields[] = {
@@ -22,6 +24,7 @@ static const Field param_fields[] = {
     {FIELD(Params, knee_high, NUMBER), .fallback = 5, .min = 4, .max = 7.5},
     {FIELD(Params, gamma, NUMBER), .fallback = 1 / 2.2, .min = 0.25, .max = 1},
     {FIELD(Params, special_values, BOOL)},
+    {FIELD(Params, tuned_for, CHOICE), .choices = TUNED_FOR_CHOICES},
     {0},
 };
 
@@ -38,6 +41,7 @@ typedef struct {
     size_t count; /* Of pixels. */
     Blob *pixels;
     ToneCurve curve;
+    TunedFor tuned_for;
 } State;
 
 static bool check_params(const void *data, Outline *outline G_GNUC_UNUSED, GError **error)
@@ -75,6 +79,7 @@ static void *prepare(const void *data, const Inputs *inputs, GError **error G_GN
         scatter_special_values(state->pixels->data, 4 * state->count, inputs->seed);
     state->curve = tonemap_curve((ToneSettings){params->exposure, params->defog, params->knee_low,
                                                 params->knee_high, params->gamma});
+    state->tuned_for = params->tuned_for;
     return state;
 }
 
@@ -110,17 +115,16 @@ static void expect(void *data, FloatRules rules, GPtrArray *expectations)
     g_ptr_array_add(expectations, output);
 }
 
-static int vector_pixels(const Device *device)
+static int vector_pixels(bool for_cpu)
 {
-    return device->type == DEVICE_CPU ? 4 : 1;
+    return for_cpu ? 4 : 1;
 }
 
-static void cover_tuned(Step *step, const WorkGroup *group, size_t pixels, const Device *device)
+static void cover_tuned(Step *step, const WorkGroup *group, size_t pixels, bool for_cpu)
 {
     /* Whole cache lines for each of a GPU's four streams. */
     enum { LINE_PIXELS = 32 };
-    bool for_cpu = device->type == DEVICE_CPU;
-    size_t item_pixels = 4 * (size_t)vector_pixels(device);
+    size_t item_pixels = 4 * (size_t)vector_pixels(for_cpu);
     size_t items = pixels / item_pixels;
     if (!for_cpu)
         items -= items % LINE_PIXELS;
@@ -135,8 +139,9 @@ static bool make_job(void *data, const JobRequest *request, Job *job, GError **e
 {
     const State *state = data;
     const Config *config = request->config;
+    bool for_cpu = tunes_for_cpu(state->tuned_for, job->device);
     job_add_source(job, "tonemap.cl");
-    job_add_option(job, "-DVECTOR_PIXELS=%d", vector_pixels(job->device));
+    job_add_option(job, "-DVECTOR_PIXELS=%d", vector_pixels(for_cpu));
     g_autoptr(Blob) constants = blob_copy(&state->curve, sizeof state->curve);
     int input = job_add_input(job, "input", state->pixels);
     int curve = job_add_input(job, "curve", constants);
@@ -157,7 +162,7 @@ static bool make_job(void *data, const JobRequest *request, Job *job, GError **e
         else if (config_is_variant(config, "line"))
             step_cover(step, &config->work_group, rows.count, 0);
         else
-            cover_tuned(step, &config->work_group, rows.count * state->width, job->device);
+            cover_tuned(step, &config->work_group, rows.count * state->width, for_cpu);
     }
     job->work = (double)state->count;
     job->bytes = 2 * job->work * PIXEL_BYTES;
