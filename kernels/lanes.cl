@@ -41,11 +41,14 @@ typedef union {
 
 INLINE uint or_of_lanes(Uints bits)
 {
-    UintLanes lanes = {bits};
-    uint all = 0;
-    for (int i = 0; i < LANES; i++)
-        all |= lanes.lane[i];
-    return all;
+#if LANES == 1
+    return bits;
+#else
+    uint8 eight = bits.lo | bits.hi;
+    uint4 four = eight.lo | eight.hi;
+    uint2 two = four.lo | four.hi;
+    return two.x | two.y;
+#endif
 }
 
 /* A float4 in each lane. */
