@@ -2,6 +2,7 @@
 #include <CL/cl.h>
 
 #include "inputs/mesh_scenes.h"
+#include "workloads/tuned_for.h"
 #include "workloads/voxelize_scene.h"
 #include "workloads/workload.h"
 
@@ -11,7 +12,6 @@ G_STATIC_ASSERT((int)SCENE_OVERHANG < (int)VOXEL_MARGIN);
 enum { GPU_CHUNK = 256, CPU_LANES = 16, CPU_ROWS_BYTES = sizeof(int16_t[4][CPU_LANES]) };
 
 typedef enum { CELLS_BITS, CELLS_BYTES } Cells;
-typedef enum { TUNED_FOR_DEVICE, TUNED_FOR_CPU, TUNED_FOR_GPU } TunedFor;
 
 typedef struct {
     SceneKind scene;
@@ -28,8 +28,7 @@ static const Field params_fields[] = {
     {FIELD(Params, height, INT), .fallback = 128, .min = 1, .max = VOXEL_MAX_SIDE},
     {FIELD(Params, depth, INT), .fallback = 128, .min = 1, .max = VOXEL_MAX_SIDE},
     {FIELD(Params, cells, CHOICE), .choices = (const char *const[]){"bits", "bytes", NULL}},
-    {FIELD(Params, tuned_for, CHOICE),
-     .choices = (const char *const[]){"device", "cpu", "gpu", NULL}},
+    {FIELD(Params, tuned_for, CHOICE), .choices = TUNED_FOR_CHOICES},
     {0},
 };
 
@@ -150,20 +149,29 @@ static Step *add_slab_launch(const Slab *slab, const char *kernel)
     return step;
 }
 
-/* Gives a launch that clears four words for each work-item its last argument and its size. */
-static void finish_clear(const Slab *slab, Step *step, size_t least_items)
+static size_t slab_words(const Slab *slab)
 {
-    size_t words = slab->layers.count * voxel_layer_words(&slab->scene->grid);
+    return slab->layers.count * voxel_layer_words(&slab->scene->grid);
+}
+
+/* Gives a launch that clears four words for each work-item its last argument and its size. */
+static void finish_clear(Step *step, size_t words, size_t least_items)
+{
     step_arg_uint(step, words);
     step_cover(step, &(WorkGroup){0}, MAX(divide_up(words, 4), least_items), 0);
     step->swept = false;
 }
 
+static void add_clear(const Slab *slab, Phase phase, int buffer, size_t words)
+{
+    Step *step = job_add_launch(slab->job, phase, slab->queue, "clear_grid");
+    step_arg_buffer(step, buffer);
+    finish_clear(step, words, 0);
+}
+
 static void add_plain(const Slab *slab)
 {
-    Step *clear = job_add_launch(slab->job, PHASE_WORK, slab->queue, "clear_grid");
-    step_arg_buffer(clear, slab->layers.buffer);
-    finish_clear(slab, clear, 0);
+    add_clear(slab, PHASE_WORK, slab->layers.buffer, slab_words(slab));
     for (guint i = 0; i < slab->scene->meshes->len; i++) {
         const PackedMesh *mesh = &g_array_index(slab->scene->meshes, PackedMesh, i);
         if (!touches(mesh, slab))
@@ -245,21 +253,22 @@ static Step *add_plan_launch(const Slab *slab, Batch batch, const char *kernel, 
 
 static void add_tuned_for_gpu(const Slab *slab)
 {
-    enum { ITEMS_PER_UNIT = 4096, ROWS_PER_TEAM = 16 };
+    enum { ITEMS_PER_UNIT = 4096, ROWS_PER_TEAM = 16, COUNTS = 3 };
     Job *job = slab->job;
     Batch batch = add_batch(slab);
     Plan plan = {
         .capacity = divide_up(slab->layers.count * slab->scene->grid.size[1], ROWS_PER_TEAM),
         .chunk_count = divide_up(batch.triangles, GPU_CHUNK),
     };
-    g_autoptr(Blob) zeros = blob_copy((uint32_t[3]){0}, sizeof(uint32_t[3]));
     plan.chunks = job_add_buffer(job, "chunks", BUFFER_SCRATCH,
                                  MAX(plan.chunk_count, 1) * sizeof(uint32_t[GPU_CHUNK + 1]), NULL);
-    plan.counts = job_add_buffer(job, "counts", BUFFER_SCRATCH, zeros->size, zeros);
+    plan.counts = job_add_buffer(job, "counts", BUFFER_SCRATCH, sizeof(uint32_t[COUNTS]), NULL);
     plan.list =
         job_add_buffer(job, "list", BUFFER_SCRATCH, plan.capacity * sizeof(uint32_t[2]), NULL);
 
-    finish_clear(slab, add_plan_launch(slab, batch, "clear_and_plan", &plan), batch.triangles);
+    add_clear(slab, PHASE_SETUP, plan.counts, COUNTS);
+    finish_clear(add_plan_launch(slab, batch, "clear_and_plan", &plan), slab_words(slab),
+                 batch.triangles);
     size_t most_items = (plan.chunk_count + plan.capacity) * GPU_CHUNK;
     size_t device_items = ITEMS_PER_UNIT * MAX(job->device->compute_units, 1);
     step_cover(add_plan_launch(slab, batch, "mark_blocks", &plan), slab->group,
@@ -273,20 +282,20 @@ static bool make_job(void *untyped, const JobRequest *request, Job *job,
     const VoxelScene *scene = state->scene;
     TunedFor tuned_for = state->params->tuned_for;
     /* A CPU driver without vector types spends its lanes on work-items, as a GPU does. */
-    bool vector_cpu = job->device->type == DEVICE_CPU && job->device->float_vector_width > 1;
-    if (tuned_for == TUNED_FOR_DEVICE)
-        tuned_for = vector_cpu ? TUNED_FOR_CPU : TUNED_FOR_GPU;
+    if (tuned_for == TUNED_FOR_DEVICE && job->device->float_vector_width <= 1)
+        tuned_for = TUNED_FOR_GPU;
+    bool for_cpu = tunes_for_cpu(tuned_for, job->device);
     void (*add_slab)(const Slab *) = config_is_variant(request->config, "plain") ? add_plain
-                                     : tuned_for == TUNED_FOR_CPU                ? add_tuned_for_cpu
-                                                                  : add_tuned_for_gpu;
+                                     : for_cpu                                   ? add_tuned_for_cpu
+                                               : add_tuned_for_gpu;
 
     /* One program for both variants saves a build. */
+    job_add_source(job, "lanes.cl");
     job_add_source(job, "voxelize/common.cl");
     job_add_source(job, "voxelize/plain.cl");
     job_add_source(job, "voxelize/tuned.cl");
-    job_add_source(job, tuned_for == TUNED_FOR_CPU ? "voxelize/cpu.cl" : "voxelize/gpu.cl");
-    if (tuned_for == TUNED_FOR_CPU)
-        job_add_option(job, "-DLANES=%d", CPU_LANES);
+    job_add_source(job, for_cpu ? "voxelize/cpu.cl" : "voxelize/gpu.cl");
+    job_add_option(job, "-DLANES=%d", for_cpu ? CPU_LANES : 1);
 
     Slab slab = {.job = job, .scene = scene, .group = &request->config->work_group};
     slab.positions = job_add_input(job, "positions", scene->positions);

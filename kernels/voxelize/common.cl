@@ -2,7 +2,7 @@
  * Seidel's overlap test then runs exactly, in integers. The host keeps all vertices and cells in a
  * cube 2560 cells wide, so edge tests fit 32 bits and plane tests 64. For a triangle without area,
  * the plane test always passes and the edges face both ways, which is the exact test for a segment
- * or a point. */
+ * or a point. Needs lanes.cl. */
 
 #define STEP_BITS 8
 #define STEP_MASK 255
@@ -24,9 +24,6 @@ typedef struct {
     global const float *positions, global const uint *triangles, global uint *grid, float4 frame, \
         int4 extent, int cell_shift
 #define SLAB_ARGUMENTS positions, triangles, grid, frame, extent, cell_shift
-
-/* Only inlining lets a compiler keep a triangle in registers. */
-#define INLINE __attribute__((always_inline))
 
 typedef struct {
     int4 v0, v1, v2; /* Snapped. */

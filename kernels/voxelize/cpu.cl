@@ -5,7 +5,6 @@
 #define BLOCK_HEIGHT 8
 #define BLOCK_DEPTH 8
 #define SHAPES (BLOCK_HEIGHT * BLOCK_DEPTH)
-#define LANE_NUMBERS (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 
 /* The rows of sixteen triangles' boxes, both ends included. Where a triangle has none, `last_z` is
  * negative. */
@@ -27,8 +26,8 @@ typedef struct {
 } Piece;
 
 /* Snaps the corners of the triangles `items`. */
-INLINE void gather(const Slab *slab, global const BatchMesh *batch, uint meshes, const int *items,
-                   Ints (*corners)[3])
+INLINE void load_corners(const Slab *slab, global const BatchMesh *batch, uint meshes,
+                         const int *items, Ints (*corners)[3])
 {
     /* In short loops of their own, the loads' cache misses overlap. */
     uint vertices[3 * LANES];
@@ -66,7 +65,7 @@ INLINE void find_box(Span *box, Ints (*corners)[3], int axis, Ints low, Ints hig
         min(max(max(corners[0][axis], corners[1][axis]), corners[2][axis]) >> STEP_BITS, high);
 }
 
-kernel __attribute__((vec_type_hint(Floats))) void find_rows(BATCH_PARAMETERS, global Rows *rows)
+LANES_KERNEL void find_rows(BATCH_PARAMETERS, global Rows *rows)
 {
     Slab slab;
     set_up_slab(SLAB_ARGUMENTS, &slab);
@@ -74,15 +73,16 @@ kernel __attribute__((vec_type_hint(Floats))) void find_rows(BATCH_PARAMETERS, g
     int count = batch[meshes].first;
     if (first >= count)
         return;
+    Ints numbers = first + to_ints(LANE_NUMBERS);
     int items[LANES];
-    vstore16(min(first + LANE_NUMBERS, (Ints)(count - 1)), 0, items);
+    vstore16(min(numbers, (Ints)(count - 1)), 0, items);
     Ints corners[3][3];
-    gather(&slab, batch, meshes, items, corners);
+    load_corners(&slab, batch, meshes, items, corners);
     Span x, y, z;
     find_box(&x, corners, 0, slab.low.x, slab.high.x);
     find_box(&y, corners, 1, slab.low.y, slab.high.y);
     find_box(&z, corners, 2, slab.low.z, slab.high.z);
-    Ints empty = (x.first > x.last) | (y.first > y.last) | (first + LANE_NUMBERS >= count);
+    Ints empty = (x.first > x.last) | (y.first > y.last) | (numbers >= count);
     rows += get_global_id(0);
     vstore16(convert_short16(z.first), 0, rows->first_z);
     vstore16(convert_short16(z.last | empty), 0, rows->last_z);
@@ -93,11 +93,7 @@ kernel __attribute__((vec_type_hint(Floats))) void find_rows(BATCH_PARAMETERS, g
 /* A bit for each lane that is true. */
 INLINE int lane_bits(int16 truths)
 {
-    truths &= (int16)1 << LANE_NUMBERS;
-    int8 eight = truths.lo | truths.hi;
-    int4 four = eight.lo | eight.hi;
-    int2 two = four.lo | four.hi;
-    return two.x | two.y;
+    return or_of_lanes(as_uint16(truths) & (Uints)1 << LANE_NUMBERS);
 }
 
 INLINE int lowest_lane(int bits)
@@ -145,7 +141,7 @@ INLINE void mark_blocks(const Slab *slice, global const BatchMesh *batch, uint m
 {
     int height = shape % BLOCK_HEIGHT + 1, depth = shape / BLOCK_HEIGHT + 1;
     Ints corners[3][3];
-    gather(slice, batch, meshes, waiting->items, corners);
+    load_corners(slice, batch, meshes, waiting->items, corners);
     Ints first_y = to_ints(vload16(0, waiting->y));
     Ints first_z = to_ints(vload16(0, waiting->z));
     Span box;
@@ -222,8 +218,7 @@ INLINE int repeat_block(const Waiting *shapes, int shape, Piece *pieces)
     return count;
 }
 
-kernel __attribute__((vec_type_hint(Floats))) void
-mark_slices(BATCH_PARAMETERS, global const Rows *rows, int slice_layers)
+LANES_KERNEL void mark_slices(BATCH_PARAMETERS, global const Rows *rows, int slice_layers)
 {
     Slab slab;
     set_up_slab(SLAB_ARGUMENTS, &slab);

@@ -18,7 +18,7 @@ typedef struct {
     uint chunk, number;
 } Team;
 
-/* `asked` counts the teams asked for since the buffer was made, and may wrap. Neither launch could
+/* `asked` counts the teams asked for since set-up, and may wrap. Neither launch could
  * zero it without a race, so they hand each other the count at which the list starts. */
 typedef struct {
     uint asked;

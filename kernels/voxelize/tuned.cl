@@ -1,18 +1,14 @@
 /* What the tuned kernels share. A triangle's box is cut into blocks of up to BLOCK_HEIGHT by
  * BLOCK_DEPTH rows. Every test is linear in x, so the cells to mark in a row are one span, which is
- * solved for. With LANES defined, each lane of a vector works on a block of its own. */
+ * solved for. Each lane works on a block of its own. */
 
-#ifndef LANES
-#define LANES
+#if LANES == 1
+typedef long Longs;
+#define to_longs convert_long
+#else
+typedef long16 Longs;
+#define to_longs convert_long16
 #endif
-#define PASTE(name, lanes) name##lanes
-#define WITH_LANES(name, lanes) PASTE(name, lanes)
-#define to_ints WITH_LANES(convert_int, LANES)
-#define to_longs WITH_LANES(convert_long, LANES)
-#define to_floats WITH_LANES(convert_float, LANES)
-typedef WITH_LANES(int, LANES) Ints;
-typedef WITH_LANES(long, LANES) Longs;
-typedef WITH_LANES(float, LANES) Floats;
 
 /* A batch numbers its meshes' triangles in one run. A last row holds their count in `first`. */
 typedef struct {
