@@ -45,11 +45,12 @@
 /* The numbers stay whole and small, so every step is exact, whether it is fused or not. */
 #define EVEN_STEP(chain, next) x##chain = x##chain * factor + even_term;
 #define ODD_STEP(chain, next) x##chain = x##chain * factor + odd_term;
-/* A compiler may merge linear steps on integers, but not these. */
-#define SQUARE_STEP(chain, next) x##chain += x##next * x##next;
+/* A compiler may merge linear steps on integers, but not these. The numbers stay odd, so no step
+ * loses a bit. */
+#define PRODUCT_STEP(chain, next) x##chain = x##chain * x##next + even_term;
 
 ARITHMETIC_KERNEL(peak_float, FLOATS, float, EVEN_STEP, ODD_STEP)
-ARITHMETIC_KERNEL(peak_integer, UINTS, uint, SQUARE_STEP, SQUARE_STEP)
+ARITHMETIC_KERNEL(peak_integer, UINTS, uint, PRODUCT_STEP, PRODUCT_STEP)
 #ifdef DOUBLES
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 ARITHMETIC_KERNEL(peak_double, DOUBLES, double, EVEN_STEP, ODD_STEP)

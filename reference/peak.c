@@ -8,7 +8,7 @@ double peak_after_linear_steps(double start, int steps)
     return start + steps / 2.0 * (PEAK_ODD_TERM - PEAK_EVEN_TERM);
 }
 
-void peak_square_steps(uint32_t tile[PEAK_TILE], int steps)
+void peak_product_steps(uint32_t tile[PEAK_TILE], int steps)
 {
     enum { STRIP = 64 };
 #pragma omp parallel for
@@ -21,7 +21,7 @@ void peak_square_steps(uint32_t tile[PEAK_TILE], int steps)
             const uint32_t *next = strip[(i + 1) % PEAK_CHAINS];
 #pragma omp simd
             for (int column = 0; column < STRIP; column++)
-                row[column] += next[column] * next[column];
+                row[column] = row[column] * next[column] + PEAK_EVEN_TERM;
         }
         for (size_t row = 0; row < PEAK_CHAINS; row++)
             memcpy(tile + row * PEAK_TILE_COLUMNS + first, strip[row], sizeof strip[row]);

@@ -16,8 +16,8 @@ enum { PEAK_FACTOR = -1, PEAK_EVEN_TERM = 2, PEAK_ODD_TERM = 5 };
 /* Where an even number of such steps takes `start`. */
 double peak_after_linear_steps(double start, int steps);
 
-/* In each step, every row of the tile in turn gains the square of the next. */
-void peak_square_steps(uint32_t tile[PEAK_TILE], int steps);
+/* In each step, every row of the tile in turn is multiplied by the next and gains EVEN_TERM. */
+void peak_product_steps(uint32_t tile[PEAK_TILE], int steps);
 
 /* Writes a row of sums for each block. */
 void peak_sum_columns(const uint32_t *words, size_t blocks, uint32_t *sums);

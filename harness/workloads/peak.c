@@ -92,11 +92,13 @@ static void *prepare(const void *case_params, const Inputs *inputs, GError **err
     size_t size = state->count * element_size(state->type);
     state->input = blob_new(moving ? 2 * size : size);
     Random random = random_stream(inputs->seed, params->measure);
+    /* Integer chains start from odd numbers. */
     for (size_t i = 0; i < state->count; i++) {
         if (element_is_float(state->type))
             element_set(state->type, state->input->data, i, random_below(&random, 1 << 22));
         else
-            ((uint32_t *)state->input->data)[i] = (uint32_t)random_bits(&random);
+            ((uint32_t *)state->input->data)[i] =
+                (uint32_t)random_bits(&random) | (params->measure == INTEGER);
     }
     if (moving)
         memcpy((char *)state->input->data + size, state->input->data, size);
@@ -129,7 +131,7 @@ static void expect(void *case_state, FloatRules rules G_GNUC_UNUSED, GPtrArray *
     } else {
         memcpy(expectation->low, state->input->data, count * sizeof(uint32_t));
         if (params->measure == INTEGER)
-            peak_square_steps(expectation->low, params->steps);
+            peak_product_steps(expectation->low, params->steps);
     }
 }
 
@@ -188,8 +190,10 @@ static void arg_number(Step *launch, ElementType type, double value)
 {
     if (type == ELEMENT_F64)
         step_arg_value(launch, &value, sizeof value);
-    else
+    else if (type == ELEMENT_F32)
         step_arg_float(launch, (float)value);
+    else
+        step_arg_uint(launch, (uint32_t)(int)value);
 }
 
 /* The work grows with the device: each queue repeats the one tile that the expectation holds. */
