@@ -3,6 +3,9 @@
 
 /* Tells compilers not to vectorize these kernels again, across work-items. */
 #define VECTOR_KERNEL __kernel __attribute__((vec_type_hint(int16)))
+/* For functions with large private data. Inlined, a driver could give each work-item of a group its
+ * own copy, all on one stack. */
+#define OWN_FRAME __attribute__((noinline))
 #define LANES ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 
 INLINE int16 best_selectors(const Tile *tile, Endpoint endpoint)
@@ -29,6 +32,10 @@ INLINE uchar8 encode_tile(const Tile *tile, Endpoint endpoint)
     uint low = sum_lanes(bits & (selectors == 0 | selectors == 3));
     return pack_block(endpoint, high << 16 | low);
 }
+
+/* By halves, as PoCL passes longer vectors to a built-in through the work-group's stack. */
+#define WIDEN(lanes) ((long16)(convert_long8((lanes).lo), convert_long8((lanes).hi)))
+#define NARROW(lanes) ((int16)(convert_int8((lanes).lo), convert_int8((lanes).hi)))
 
 /* In the search, a lane is an endpoint. */
 typedef struct {
@@ -98,7 +105,7 @@ INLINE void measure_trials(bool perceptual, const Pixels *pixels, Trials *trials
 #pragma unroll
         for (int s = 0; s < 4; s++)
             lowest = min(lowest, black[s] + DOT(slopes[s], pixel));
-        trials->error += convert_long16(lowest >> 2) * weight;
+        trials->error += WIDEN(lowest >> 2) * weight;
 #pragma unroll
         for (int s = 0; s < 4; s++)
             trials->takers[s] += weight & (lowest & 3) == s;
@@ -117,19 +124,14 @@ INLINE void guess_lanes(const Pixels *pixels, int first, Trials *trials)
 
 INLINE int16 correct_channel(const Trials *trials, int16 base, int mean, uint pixel_count)
 {
-    ulong16 sums = 0;
+    long16 sums = 0;
 #pragma unroll
     for (int s = 0; s < 4; s++) {
         int16 level = clamp_lanes(base + table_offsets(trials->table, s), 255);
-        sums += convert_ulong16(as_uint16(level)) * convert_ulong16(as_uint16(trials->takers[s]));
+        sums += WIDEN(16 * level) * WIDEN(trials->takers[s]);
     }
-    /* No CPU divides whole numbers in vectors, and a loop compiles faster. */
-    ulong decoded[16];
-    vstore16(16 * sums, 0, decoded);
-#pragma unroll 1
-    for (int lane = 0; lane < 16; lane++)
-        decoded[lane] /= pixel_count;
-    return quantize_lanes(16 * base + mean - convert_int16(vload16(0, decoded)));
+    long16 decoded = sums / (long)pixel_count;
+    return quantize_lanes(16 * base + mean - NARROW(decoded));
 }
 
 INLINE void correct_lanes(const Pixels *pixels, Trials *trials)
@@ -163,7 +165,8 @@ INLINE void keep_best(const Trials *trials, int16 places, long *least_error, int
     long error = min(min(four.x, four.y), min(four.z, four.w));
     int16 tags = places << 20 | trials->table << 15 | trials->color.blue << 10 |
                  trials->color.green << 5 | trials->color.red;
-    tags = convert_int16(trials->error == error) ? tags : (int16)INT_MAX;
+    long16 ties = trials->error == error;
+    tags = NARROW(ties) ? tags : (int16)INT_MAX;
     int tag = least_lane(min(tags.lo, tags.hi));
     if (error < *least_error || (error == *least_error && tag < *best_tag)) {
         *least_error = error;
@@ -205,6 +208,18 @@ INLINE Endpoint fit_lanes(bool perceptual, __global const uchar4 *colors,
     return untag(best_tag);
 }
 
+OWN_FRAME Endpoint fit_tile(bool perceptual, __global const int16 *tile)
+{
+    return fit_lanes(perceptual, (__global const uchar4 *)tile, 0, 16,
+                     flawless_error(perceptual, *tile));
+}
+
+OWN_FRAME Endpoint fit_cluster(bool perceptual, __global const uchar4 *colors,
+                               __global const uint *weights, uint color_count)
+{
+    return fit_lanes(perceptual, colors, weights, color_count, LONG_MIN);
+}
+
 VECTOR_KERNEL void blocks_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,
                                 __global uchar8 *blocks)
 {
@@ -212,8 +227,7 @@ VECTOR_KERNEL void blocks_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,
     if (item >= params.count)
         return;
     tiles += params.first + item;
-    Endpoint endpoint = fit_lanes(params.perceptual, (__global const uchar4 *)tiles, 0, 16,
-                                  flawless_error(params.perceptual, *tiles));
+    Endpoint endpoint = fit_tile(params.perceptual, tiles);
     Tile tile;
     load_tile(&tile, params.perceptual, *tiles);
     blocks[item] = encode_tile(&tile, endpoint);
@@ -227,8 +241,8 @@ VECTOR_KERNEL void clusters_tuned(PARAMS_ARGUMENT, __global const PixelCluster *
     if (item >= params.count)
         return;
     PixelCluster cluster = clusters[params.first + item];
-    endpoints[item] = pack_endpoint(fit_lanes(params.perceptual, colors + cluster.first,
-                                              weights + cluster.first, cluster.count, LONG_MIN));
+    endpoints[item] = pack_endpoint(fit_cluster(params.perceptual, colors + cluster.first,
+                                                weights + cluster.first, cluster.count));
 }
 
 /* Blocks that are neighbors in `order`, and so have much the same candidates. A lane is a block. */
@@ -287,12 +301,11 @@ INLINE int16 batch_errors(const Batch *batch, bool perceptual, Endpoint endpoint
                       : sum_errors(batch, false, false, endpoint, limits);
 }
 
-/* `order` is sorted by cluster, so the first and last lanes bound the candidates. This is not
- * inlined, or a driver could give every work-item of a large group its own batch on one stack. */
-__attribute__((noinline)) void
-refine_batch(bool perceptual, __global const int *tiles, __global const Span *spans,
-             __global const Candidate *currents, __global const Candidate *candidates,
-             __global const uint *order, uint count, __global uint *ids, uint first_block)
+/* `order` is sorted by cluster, so the first and last lanes bound the candidates. */
+OWN_FRAME void refine_batch(bool perceptual, __global const int *tiles, __global const Span *spans,
+                            __global const Candidate *currents,
+                            __global const Candidate *candidates, __global const uint *order,
+                            uint count, __global uint *ids, uint first_block)
 {
     Batch batch;
     load_batch(&batch, perceptual, tiles, spans, currents, order, count);
