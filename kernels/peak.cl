@@ -60,10 +60,10 @@ ARITHMETIC_KERNEL(peak_double, DOUBLES, double, EVEN_STEP, ODD_STEP)
  * next to its neighbors'. */
 #define ROW (128 / vec_step(WORDS))
 #define ROWS 128
-#define QUARTER (ROWS / 4 * ROW)
+#define STREAMS 8
 
-/* Sums the columns of each block of ROWS rows. It reads the block's quarters side by side, as a
- * CPU prefetches more for four streams than for one. */
+/* Sums the columns of each block of ROWS rows. It reads STREAMS parts of the block side by side,
+ * each by one instruction, since that is what a CPU prefetches best. */
 KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sums, uint items)
 {
     size_t item = get_global_id(0);
@@ -75,11 +75,15 @@ KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sum
 #pragma unroll
     for (int i = 0; i < SPAN; i++)
         totals[i] = 0;
-    for (int row = 0; row < ROWS / 4; row++, words += ROW) {
+    for (int row = 0; row < ROWS / STREAMS; row++, words += ROW) {
+#pragma unroll 1
+        for (int i = 0; i < SPAN; i++) {
+            WORDS total = totals[i];
 #pragma unroll
-        for (int i = 0; i < SPAN; i++)
-            totals[i] +=
-                words[i] + words[QUARTER + i] + words[2 * QUARTER + i] + words[3 * QUARTER + i];
+            for (int stream = 0; stream < STREAMS; stream++)
+                total += words[stream * (ROWS / STREAMS) * ROW + i];
+            totals[i] = total;
+        }
     }
 #pragma unroll
     for (int i = 0; i < SPAN; i++)
