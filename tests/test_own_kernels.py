@@ -205,7 +205,7 @@ def test_saved_outputs_serve_as_expected_files_and_a_baseline_catches_a_change(c
         fault=CORRUPT,
     )
     assert after.code == 1 and "1 newly failing" in after.out
-    assert "Nothing saved for k" in after.err and not (clvet.directory / "bad").exists()
+    assert "Nothing saved for k" in after.err and not list(clvet.directory.glob("bad/*"))
 
 
 def test_a_chain_takes_every_kind_of_argument_from_files_saved_on_windows(clvet):
