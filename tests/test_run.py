@@ -131,6 +131,12 @@ def test_bad_usage_is_explained(clvet, arguments, words):
     assert (outcome.code, outcome.out) == (2, "") and words in outcome.err
 
 
+def test_a_file_that_no_case_uses_is_mentioned(clvet):
+    file = clvet.write("part.obj", "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n")
+    outcome = clvet.run("smoke", "--only", "tonemap", "--mesh", file, fault={"kind": "no-device"})
+    assert "None of the chosen cases uses --mesh" in outcome.err and "--image" not in outcome.err
+
+
 def test_a_report_never_replaces_an_input(clvet):
     mesh = "v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n"
     file = clvet.write("part.obj", mesh)

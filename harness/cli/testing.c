@@ -112,6 +112,25 @@ static void show_progress(const Progress *progress)
     print_progress(text);
 }
 
+static void mention_unused_files(const Testing *testing)
+{
+    bool mesh = testing->mesh;
+    bool image = testing->image;
+    bool reference = testing->reference;
+    for (guint i = 0; i < testing->suite->cases->len; i++) {
+        const SuiteCase *spec = testing->suite->cases->pdata[i];
+        mesh &= !spec->workload->takes_mesh;
+        image &= !spec->workload->takes_image;
+        reference &= !spec->outline.needs_reference;
+    }
+    if (mesh)
+        complain("None of the chosen cases uses --mesh.");
+    if (image)
+        complain("None of the chosen cases uses --image.");
+    if (reference)
+        complain("None of the chosen cases uses --reference.");
+}
+
 bool testing_start(Testing *testing, const char *suite_name, const char *picture_directory,
                    GError **error)
 {
@@ -127,6 +146,7 @@ bool testing_start(Testing *testing, const char *suite_name, const char *picture
     testing->suite = suite_load(suite_name, &testing->selection, error);
     if (!testing->suite)
         return false;
+    mention_unused_files(testing);
     RunOptions options = {
         .mesh = testing->mesh,
         .image = testing->image,
