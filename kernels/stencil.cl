@@ -43,8 +43,8 @@ typedef struct {
 } StencilItem;
 
 /* A work-item for up to LANES rows that share their controls, so that each control is read once for
- * all of them. It sums SUMS floats of each: either all LENGTH, or one, so that neighbouring
- * work-items write neighbouring floats. The hint says that the kernel is vectorized already. */
+ * all of them. It sums SUMS floats of each: either all LENGTH, or just one. The hint says that the
+ * kernel is vectorized already. */
 __kernel __attribute__((vec_type_hint(Lanes))) void
 stencil_tuned(__global const float *controls, __global float *results, uint offset, uint start,
               uint end, uint first_result, uint first_item, uint end_item,

@@ -168,7 +168,8 @@ static void expect(void *pointer, FloatRules rules, GPtrArray *expectations)
 }
 
 /* A CPU fills wide vectors from one work-item. A GPU wants neighbouring work-items to read
- * neighbouring weights and to write neighbouring floats. Below level 3, few rows share a bundle. */
+ * neighbouring weights and to write neighbouring vertices. Below level 3, few rows share a bundle.
+ */
 static BundleShape bundle_shape(const StencilTable *table, bool for_cpu)
 {
     bool shallow = table->level < 3;
@@ -176,10 +177,14 @@ static BundleShape bundle_shape(const StencilTable *table, bool for_cpu)
                    : (BundleShape){.lanes = shallow ? 2 : 4, .most_items = 16};
 }
 
-/* How many of a vertex's floats one work-item of the tuned kernel sums. */
-static int sums_per_item(const Params *params, const Device *device)
+/* How many of a vertex's floats one work-item of the tuned kernel sums. Taking all of them saves
+ * loads, but leaves a GPU short of work-items on a small table. */
+static int sums_per_item(const State *state, const Device *device)
 {
-    return device->type == DEVICE_CPU ? params->length : 1;
+    enum { ITEMS_PER_UNIT = 1024 };
+    size_t items = state->table->rows / bundle_shape(state->table, false).lanes;
+    bool filled = device->type == DEVICE_CPU || items >= ITEMS_PER_UNIT * device->compute_units;
+    return filled ? state->params->length : 1;
 }
 
 static void lay_out(void *pointer, bool for_cpu)
@@ -221,7 +226,7 @@ static Step *add_launch(Job *job, const State *state, const StencilLayout *layou
         step_arg_uint(step, first_item);
         step_arg_uint(step, end_item);
         work_items = (size_t)(end_item - first_item) * state->params->length /
-                     sums_per_item(state->params, job->device);
+                     sums_per_item(state, job->device);
     }
     step_cover(step, &config->work_group, work_items, 0);
     return step;
@@ -239,7 +244,7 @@ static bool make_job(void *pointer, const JobRequest *request, Job *job,
     job_add_source(job, "stencil.cl");
     job_add_option(job, "-DLENGTH=%d -DSTRIDE=%d -DLANES=%u -DSUMS=%d", params->length,
                    params->stride, bundle_shape(table, for_cpu).lanes,
-                   sums_per_item(params, job->device));
+                   sums_per_item(state, job->device));
     job->work = table->rows;
     job->flops = 2.0 * table->entries * params->length;
     job->bytes = ((double)table->controls + table->rows) * params->length * sizeof(float);

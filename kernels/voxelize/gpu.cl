@@ -2,7 +2,7 @@
  * first launch clears the grid and numbers the blocks of each chunk of CHUNK triangles. The second
  * gives each chunk a team of CHUNK work-items, and further teams to a chunk with many blocks. */
 
-#define BLOCK_HEIGHT 2
+#define BLOCK_HEIGHT 4
 #define BLOCK_DEPTH 4
 #define CHUNK 256
 #define RUN 16 /* Triangles that one work-item sums. */
