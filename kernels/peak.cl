@@ -63,14 +63,13 @@ ARITHMETIC_KERNEL(peak_double, DOUBLES, double, EVEN_STEP, ODD_STEP)
 #define STREAMS 8
 
 /* Sums the columns of each block of ROWS rows. It reads STREAMS parts of the block side by side,
- * each by one instruction, since that is what a CPU prefetches best. */
-KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sums, uint items)
+ * each by one instruction, since that is what a CPU prefetches best. Inlined, a CPU's driver would
+ * put the totals of all a group's work-items on one stack. */
+#if SPAN > 1
+__attribute__((noinline))
+#endif
+void sum_columns(__global const WORDS *words, __global WORDS *sums)
 {
-    size_t item = get_global_id(0);
-    if (item >= items)
-        return;
-    size_t first = item * SPAN;
-    words += first / ROW * ROW * ROWS + first % ROW;
     WORDS totals[SPAN];
 #pragma unroll
     for (int i = 0; i < SPAN; i++)
@@ -87,7 +86,14 @@ KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sum
     }
 #pragma unroll
     for (int i = 0; i < SPAN; i++)
-        sums[first + i] = totals[i];
+        sums[i] = totals[i];
+}
+
+KERNEL_OF(WORDS) peak_bandwidth(__global const WORDS *words, __global WORDS *sums, uint items)
+{
+    size_t first = get_global_id(0) * SPAN;
+    if (get_global_id(0) < items)
+        sum_columns(words + first / ROW * ROW * ROWS + first % ROW, sums + first);
 }
 
 KERNEL_OF(WORDS) peak_copy(__global const WORDS *words, __global WORDS *copies, uint items)

@@ -154,17 +154,16 @@ INLINE void add_filtered(float4 *sums, __global const float4 *source, __constant
                         lerp(source[c.lane[i]], source[d.lane[i]], s.lane[i]), t.lane[i]);
 }
 
-LANES_KERNEL void reframe_tuned(__global const float4 *source, __global float4 *output,
-                                __constant Layout *layout, __constant Lens *lenses,
-                                __constant Rotation *rotations, int samples, int width, int height,
-                                int first_row, int rows)
+/* Inlined, a CPU's driver would put the arrays of all a group's work-items on one stack. */
+#if LANES > 1
+__attribute__((noinline))
+#endif
+void render_lanes(__global const float4 *source, __global float4 *line, __constant Layout *layout,
+                  __constant Lens *lenses, __constant Rotation *rotations, int samples, int width,
+                  int height, int column, int row)
 {
-    int column = get_global_id(0) * LANES;
-    int row = get_global_id(1);
-    if (column >= width || row >= rows)
-        return;
     Floats right = to_floats(2 * (column + to_ints(LANE_NUMBERS)) + 1 - width);
-    Floats down = (float)(2 * (first_row + row) + 1 - height);
+    Floats down = (float)(2 * row + 1 - height);
     Floats off_centre = sqrt(right * right + down * down);
     right /= larger(off_centre, (Floats)1.0f);
     down /= larger(off_centre, (Floats)1.0f);
@@ -183,5 +182,17 @@ LANES_KERNEL void reframe_tuned(__global const float4 *source, __global float4 *
     }
     for (int i = 0; i < LANES; i++)
         if (column + i < width)
-            output[row * width + column + i] = sums[i] * (1.0f / samples);
+            line[column + i] = sums[i] * (1.0f / samples);
+}
+
+LANES_KERNEL void reframe_tuned(__global const float4 *source, __global float4 *output,
+                                __constant Layout *layout, __constant Lens *lenses,
+                                __constant Rotation *rotations, int samples, int width, int height,
+                                int first_row, int rows)
+{
+    int column = get_global_id(0) * LANES;
+    int row = get_global_id(1);
+    if (column < width && row < rows)
+        render_lanes(source, output + row * width, layout, lenses, rotations, samples, width,
+                     height, column, first_row + row);
 }

@@ -1,5 +1,6 @@
 """tonemap and reframe pass at the ends of their ranges, and refuse what lies beyond."""
 
+import resource
 from itertools import product
 
 from PIL import Image
@@ -57,6 +58,18 @@ def test_the_forms_for_gpus(clvet):
     )
     outcome = clvet.run(file, "--variants", "tuned", "--work-groups", 7, "--queues", 3)
     assert outcome.code == 0 and len(outcome.results) == 2
+
+
+def test_the_largest_work_group_fits_a_small_stack(clvet):
+    """2 MiB is what threads get under `ulimit -s unlimited`."""
+    file = suite(clvet, reframe=[SIZE], peak=[{"measure": "bandwidth", "mebibytes": 1}])
+    limits = resource.getrlimit(resource.RLIMIT_STACK)
+    resource.setrlimit(resource.RLIMIT_STACK, (2 << 20, limits[1]))
+    try:
+        outcome = clvet.run(file, "--variants", "tuned", "--work-groups", "max")
+    finally:
+        resource.setrlimit(resource.RLIMIT_STACK, limits)
+    assert outcome.code == 0 and len(outcome.results) == 2, outcome.out
 
 
 def test_a_packed_frame_must_hold_six_faces(clvet):
