@@ -23,7 +23,8 @@ typedef uint16 Uints;
 #define any_lane(condition) (or_of_lanes(as_uint16(condition)) != 0) /* PoCL's any() branches. */
 #endif
 
-/* Calls pass wide vectors through memory. */
+/* Calls pass wide vectors through memory. A kernel's main function goes without: PoCL copies the
+ * kernel's own variables for each work-item, and unoptimized they would overflow its stack. */
 #define INLINE __attribute__((always_inline))
 
 /* The hint stops a compiler from vectorizing the vectors again, across work-items. */

@@ -114,6 +114,8 @@ INLINE Ints first_sphere(Scene scene, Ints looking, Vec origin, Vec direction, F
     limit = looking ? limit : -MAXFLOAT;
     for (uint i = 0; i < scene.loose; i++)
         found = nearer_sphere(scene, i, origin, direction, &limit, found);
+    if (scene.clusters == 0)
+        return found;
 
     /* Listed first, so that a GPU's work-items can each search a different cluster at once. */
     ulong met = 0; /* There are at most 64. */
@@ -260,7 +262,7 @@ INLINE void extend_path(Scene scene, Path *path)
 }
 
 /* The sum of samples `from` to `to` - 1, of a pixel in each lane. */
-INLINE Vec sum_samples(Scene scene, Uints pixel, uint width, Uints seed, uint from, uint to)
+Vec sum_samples(Scene scene, Uints pixel, uint width, Uints seed, uint from, uint to)
 {
     Floats x = to_floats(pixel % width);
     Floats y = to_floats(pixel / width);

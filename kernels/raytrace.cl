@@ -74,16 +74,28 @@ INLINE Vec strip_edge(__constant Camera *camera, float4 across, float4 along, ui
     return scaled(normal, sign(dot3(normal, xyz(across))));
 }
 
-INLINE Ints crosses_picture_strip(Quad sphere, __constant Camera *camera, uint width, uint strip)
+typedef struct {
+    Vec start, end;
+} StripEdges;
+
+/* Of a column or a row. */
+INLINE StripEdges strip_edges(__constant Camera *camera, uint width, uint strip)
 {
     bool is_row = strip >= row_strip(width, 0);
     uint start = (strip - (is_row ? row_strip(width, 0) : column_strip(0))) * STRIP_PIXELS;
     float4 across = is_row ? camera->down : camera->right;
     float4 along = is_row ? camera->right : camera->down;
-    Vec centre = minus(xyz(sphere), xyz(camera->eye));
-    Floats radius = sphere.w + CULL_MARGIN * sqrt(dot3(centre, centre));
-    Floats past_start = dot3(strip_edge(camera, across, along, start), centre);
-    Floats past_end = dot3(strip_edge(camera, across, along, start + STRIP_PIXELS), centre);
+    StripEdges edges = {strip_edge(camera, across, along, start),
+                        strip_edge(camera, across, along, start + STRIP_PIXELS)};
+    return edges;
+}
+
+INLINE Ints reaches_between(Quad sphere, float4 eye, StripEdges edges)
+{
+    Vec centre = minus(xyz(sphere), xyz(eye));
+    Floats radius = sphere.w + CULL_MARGIN * (fabs(centre.x) + fabs(centre.y) + fabs(centre.z));
+    Floats past_start = dot3(edges.start, centre);
+    Floats past_end = dot3(edges.end, centre);
     return (past_start > -radius) & (past_end < radius);
 }
 
@@ -98,13 +110,14 @@ LANES_KERNEL void raytrace_cull(__constant View *view, __global const float4 *sp
     if (strip >= strip_count)
         return;
 
+    StripEdges edges = strip_edges(&view->camera, width, max(strip, column_strip(0)));
     Uints bits = 0;
     for (uint i = 0; i < 32; i += LANES) {
         Uints index = first + i + LANE_NUMBERS;
         Quad sphere = gather(spheres, to_ints(min(index, (Uints)sphere_count - 1)));
-        Ints meets = strip < column_strip(0)
-                         ? shades_floor_strip(sphere, view->light, strip)
-                         : crosses_picture_strip(sphere, &view->camera, width, strip);
+        Ints shades = shades_floor_strip(sphere, view->light, strip);
+        Ints shows = reaches_between(sphere, view->camera.eye, edges);
+        Ints meets = strip < column_strip(0) ? shades : shows;
         bits |= (meets & (index < sphere_count)) ? (Uints)1 << index % 32 : 0;
     }
     masks[get_global_id(0)] = or_of_lanes(bits);
@@ -225,7 +238,7 @@ INLINE Vec shade(Scene scene, Material material, Vec point, Vec normal, Vec mirr
 }
 
 /* The colours of LANES pixels of a row, from x on. */
-INLINE Vec trace(Scene scene, uint width, uint x, uint y)
+Vec trace(Scene scene, uint width, uint x, uint y)
 {
     Vec eye = xyz(scene.view->camera.eye);
     Vec origin = eye;

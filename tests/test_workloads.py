@@ -125,6 +125,11 @@ def test_renderers_pass_with_arithmetic_near_the_limits(clvet):
     assert statuses(run(clvet, "--only", "*trace", fault=fault)) == ["pass"] * 6
 
 
+def test_unoptimized_lanes_fit_the_stack_of_a_large_work_group(clvet):
+    options = ["--variants", "tuned", "--work-groups", 1024, "--build-options=-cl-opt-disable"]
+    assert statuses(run(clvet, "--only", "pathtrace/cornell", *options)) == ["pass"]
+
+
 def test_every_submission_and_memory_mode_passes(clvet):
     modes = ["--submission", "single,threads,locked", "--memory", "copy,host-ptr,mapped"]
     # One queue goes first: PoCL 3.1 can abort when a kernel's first launches overlap and grow.
