@@ -52,6 +52,8 @@ typedef struct {
     const Variant *variants; /* Ends with a row of zeros. */
     const Field *params;     /* A case's parameters, read into a struct of params_size. */
     size_t params_size;
+    int revision; /* Raised when a release changes its speed, so old reports are not ranked with
+                     new. */
     bool takes_mesh;
     bool takes_image;
     bool untimed;   /* Only judged, in every suite. */
