@@ -359,6 +359,7 @@ const Workload etc1s_workload = {
     .summary = "The five kernels of an ETC1S texture compressor",
     .unit = "blocks",
     .variants = (const Variant[]){{"plain", .dimensions = 1}, {"tuned", .dimensions = 1}, {0}},
+    .revision = 1,
     .params = param_fields,
     .params_size = sizeof(Params),
     .takes_image = true,

@@ -327,6 +327,7 @@ const Workload peak_workload = {
     .summary = "A device's ceilings: memory, arithmetic, transfers and launch latency",
     .unit = "bytes",
     .variants = (const Variant[]){{"tuned", .dimensions = 1}, {0}},
+    .revision = 1,
     .params = param_fields,
     .params_size = sizeof(Params),
     .outline = outline,

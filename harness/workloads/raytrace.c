@@ -144,6 +144,7 @@ const Workload raytrace_workload = {
     .summary = "ray tracing of spheres with shadows, highlights and reflections",
     .unit = "pixels",
     .variants = (const Variant[]){{"plain", .dimensions = 2}, {"tuned", .dimensions = 2}, {0}},
+    .revision = 1,
     .params = params_fields,
     .params_size = sizeof(Params),
     .prepare = prepare,

@@ -204,6 +204,7 @@ const Workload reframe_workload = {
     .summary = "A moving virtual camera inside a 360-degree video frame",
     .unit = "samples",
     .variants = variants,
+    .revision = 1,
     .params = param_fields,
     .params_size = sizeof(Params),
     .takes_image = true,

@@ -291,6 +291,7 @@ const Workload stencil_workload = {
     .variants = (const Variant[]){{.name = "plain", .dimensions = 1},
                                   {.name = "tuned", .dimensions = 1, .laid_out = true},
                                   {0}},
+    .revision = 1,
     .params = param_fields,
     .params_size = sizeof(Params),
     .takes_mesh = true,

@@ -185,6 +185,7 @@ const Workload tonemap_workload = {
     .summary = "OpenEXR's exposure, knee and gamma operator on RGBA floats",
     .unit = "pixels",
     .variants = variants,
+    .revision = 1,
     .params = param_fields,
     .params_size = sizeof(Params),
     .takes_image = true,

@@ -327,6 +327,7 @@ const Workload voxelize_workload = {
     .variants = (const Variant[]){{.name = "plain", .dimensions = 1},
                                   {.name = "tuned", .dimensions = 1},
                                   {0}},
+    .revision = 1,
     .params = params_fields,
     .params_size = sizeof(Params),
     .takes_mesh = true,
