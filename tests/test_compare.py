@@ -227,14 +227,65 @@ def test_a_bad_report_is_refused_by_name(clvet, command, contents, words):
     assert outcome.code == 2 and "bad.json" in outcome.err and words in outcome.err
 
 
-def test_rank_quotes_the_best_from_other_rounds(clvet):
+def test_a_result_shows_its_own_median_everywhere(clvet):
     results = [
-        result(rounds=[1e3, 4e3, 1e3, 4e3], config="wg=lucky"),
-        result(rounds=[2e3] * 4, config="wg=dull"),
+        result(rounds=[5e3, 2e3, 5e3], config="wg=best"),
+        result(rounds=[1e3, 8e3, 8e3], config="wg=lucky"),
         result(status="wrong", rounds=[1] * 4, config="wg=cheat"),
     ]
-    out = clvet("rank", clvet.write("a.json", report(results))).out
-    assert "wg=lucky" in out and "250 M items/s" in out and "cheat" not in out
+    file = clvet.write("a.json", report(results))
+    for command in ("rank", "render"):
+        row = next(line for line in clvet(command, file).out.splitlines() if "items/s" in line)
+        assert "wg=best" in row and "200 M items/s" in row
+
+
+def test_the_speed_up_is_explained_once_and_only_where_there_is_one(clvet):
+    results = [result(rounds=steady(1e6), device=name) for name in "AB"]
+    made = report(results, [device(name, name) for name in "AB"])
+    assert "vs host C" not in clvet("render", clvet.write("a.json", made)).out
+    for each in results:
+        each["time"]["reference_ns"] = 3e6
+    out = clvet("render", clvet.write("a.json", made)).out
+    assert out.count("3.00×") == 2 and out.count("threaded C reference") == 1
+
+
+@pytest.mark.parametrize(
+    "rounds, ties",
+    [
+        ([[1e6, 3e5, 1e6], [1e6, 3e6, 9e6]], 0),
+        ([steady(1e6, 3), steady(1.1e6, 3), [5e5, 1.5e6, 4e6]], 0),
+        ([steady(1e6, 3), [5e5, 1.5e6, 4e6], steady(1.7e6, 3)], 1),
+    ],
+    ids=["threefold", "behind a slower one", "before a slower one"],
+)
+def test_ties_are_near_and_skip_no_row(clvet, rounds, ties):
+    names = "ABC"[: len(rounds)]
+    results = [result(rounds=r, device=name) for name, r in zip(names, rounds, strict=True)]
+    file = clvet.write("a.json", report(results, [device(name, name) for name in names]))
+    assert clvet("rank", file).out.count("tie") == 2 * ties
+    results = [result(rounds=r, config=f"wg={name}") for name, r in zip(names, rounds, strict=True)]
+    assert clvet("render", clvet.write("a.json", report(results))).out.count("plain/") == 1 + ties
+
+
+def test_rank_says_which_cases_it_left_out_and_why(clvet):
+    reports = {name: [result(case, rounds=steady(1e6)) for case in "abcd"] for name in "xyz"}
+    reports["x"][1]["case_fingerprint"] = "other"
+    reports["y"][2] = result("c", "wrong", steady(1e6))
+    del reports["z"][3]
+    files = [clvet.write(f"{n}.json", report(r, [device(name=n)])) for n, r in reports.items()]
+    lines = [line.strip() for line in clvet("rank", *files).out.splitlines()]
+    start = lines.index("3 cases are left out:")
+    assert lines[start + 1 : start + 5] == [
+        f"1 with other parameters, input or clvet version: x, in {files[0]}",
+        f"1 not passed, or not timed: y, in {files[1]}",
+        f"1 not run: z, in {files[2]}",
+        "To compare more, run again with the same clvet and options everywhere.",
+    ]
+
+
+def test_runs_without_devices_say_nothing_of_their_drivers(clvet):
+    out = compare(clvet, report([], []), report([], [])).out
+    assert "unchanged" not in out and "the drivers were not compared" in out
 
 
 def test_rank_states_ties_and_the_geometric_mean(clvet):

@@ -48,7 +48,7 @@ def test_a_step_in_many_results_is_one_change_that_names_the_update(clvet):
     assert [r["ratio"] for r in change["results"]] == pytest.approx([1.05] * 20, abs=0.012)
 
     lines = clvet("history", "runs").out.splitlines()
-    assert lines[0] == "FAIL: 1 regression in 200 reports, 2027-01-01 to 2027-07-19"
+    assert lines[0] == "FAIL: 20 results regressed in 200 reports, 2027-01-01 to 2027-07-19"
     assert "2027-05-01 02:00: 20 results got slower on Rocket" in lines
     sparkline = lines[-1].split()[1]
     assert len(sparkline) == 32 and min(sparkline[:19]) > max(sparkline[20:])
@@ -56,6 +56,7 @@ def test_a_step_in_many_results_is_one_change_that_names_the_update(clvet):
     assert clvet("history", "runs", "--threshold", 8).code == 0
     for since, code in [("2027-05-01", 1), ("2027-05-01 02:00", 1), ("2027-05-01T02:01", 0)]:
         assert clvet("history", "runs", "--since", since).code == code, since
+    assert "Rocket (accepted by --since)" in clvet("history", "runs", "--since", "2028-01-01").out
 
 
 @pytest.mark.parametrize(
@@ -187,3 +188,19 @@ def test_what_proves_nothing_does_not_pass(clvet):
 def test_bad_usage(clvet, arguments, message):
     outcome = clvet("history", *arguments)
     assert outcome.code == 2 and message in outcome.err
+
+
+@pytest.mark.parametrize("place", [0, 3, 10, 13])
+def test_a_stray_report_with_two_drivers_hides_nothing(clvet, place):
+    reports = series([1] * 7 + [1.1] * 6)
+    for later in reports[7:]:
+        later["devices"] = [device(driver_version="2.0")]
+    pair = [device(), device("acme/rocket#2", driver_version="2.0")]
+    results = [timed(f"s{case}", device=each["id"]) for each in pair for case in range(300)]
+    reports.insert(place, report(results, pair, suite={"name": "full"}))
+    code, found = history(clvet, reports)
+    assert code == 1 and outline(found) == [("slower", 7 + (place < 7), True)]
+    assert len(found["updates"]) == 1
+    out = clvet("history", "runs").out
+    assert "does not have Rocket (Acme, driver 2.0)" not in out
+    assert ("(last timed on driver 1.0)" in out) == (place < 7)

@@ -116,3 +116,33 @@ def test_without_peers_the_verdict_names_the_leader(clvet):
         "RANKED: Rocket comes first of 2, at 4.00× the speed of the next; "
         "1 of the devices failed some results"
     )
+
+
+def test_drivers_of_one_processor_are_named_and_are_not_peers(clvet):
+    cpus = [
+        device(f"pocl/cpu{suffix}", name, type="cpu", driver_version=version)
+        for suffix, name, version in [("", "pthread-Chip", "3.1"), ("#2", "cpu-Chip", "7.1")]
+    ]
+    both = report([timed(ns=2e6, device="pocl/cpu"), timed(device="pocl/cpu#2")], cpus)
+    one = report([timed(ns=2e6, device="pocl/cpu")], cpus[:1])
+    both["host"]["cpu"] = one["host"]["cpu"] = "Chip"
+    assert rank(clvet, [both, one])[:2] == (0, [])
+    assert clvet("rank", "nodes").out.startswith("RANKED: Chip (Acme 7.1) comes first of 3")
+
+
+def test_a_full_run_among_narrowed_ones_misses_nothing(clvet):
+    narrowed = report([timed("c0"), timed("c0", group=7)])
+    full = report([timed(f"c{case}") for case in range(CASES)])
+    assert rank(clvet, [narrowed, narrowed, full])[1] == []
+    assert rank(clvet, [narrowed, full, full])[1] == [("nodes/0.json", "missing")]
+    other = report([each | {"case_fingerprint": "2"} for each in full["results"]])
+    assert "other parameters" in rank(clvet, [other, full, full])[2]["odd"][0]["detail"]
+
+
+def test_devices_are_not_all_slower_than_their_median(clvet):
+    reports = [
+        report([timed(ns=3e6 if group == slow else 1e6, group=group) for group in (1, 2, 3)])
+        for slow in (1, 2, 3)
+    ]
+    (model,) = rank(clvet, reports)[2]["models"]
+    assert [round(each["ratio"], 2) for each in model["devices"]] == [1, 1, 1]

@@ -4,25 +4,6 @@
 #include "base/text.h"
 #include "report/timing.h"
 
-typedef enum { HALF_CHOOSING, HALF_QUOTING } Half;
-
-/* The median over every other round; where there is only one, over every other launch. */
-static double half_median(const Result *result, Half half)
-{
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
-    if (result->rounds->len == 1) {
-        const GArray *samples = round_samples(result->rounds->pdata[0], result->time.clock);
-        for (guint i = half; i < samples->len; i += 2)
-            g_array_append_val(times, g_array_index(samples, double, i));
-    }
-    for (guint i = half; result->rounds->len > 1 && i < result->rounds->len; i += 2) {
-        double median = round_median(result->rounds->pdata[i], result->time.clock);
-        g_array_append_val(times, median);
-    }
-    double median = median_of_array(times);
-    return median > 0 ? median : result->time.median_ns;
-}
-
 static bool is_ranked(const Result *result)
 {
     return result_throughput(result) > 0 && result->check.bound != BOUND_LIFTED;
@@ -30,19 +11,11 @@ static bool is_ranked(const Result *result)
 
 static void choose_best(CaseSummary *summary)
 {
-    double best_rate = 0;
     for (guint i = 0; i < summary->results->len; i++) {
         const Result *result = summary->results->pdata[i];
-        if (!is_ranked(result))
-            continue;
-        double rate = result->work / half_median(result, HALF_CHOOSING);
-        if (rate > best_rate) {
-            best_rate = rate;
+        if (is_ranked(result) && result_throughput(result) > case_best_throughput(summary))
             summary->best = result;
-        }
     }
-    if (summary->best)
-        summary->best_ns = half_median(summary->best, HALF_QUOTING);
 }
 
 static void case_summary_free(void *pointer)
@@ -94,11 +67,14 @@ GPtrArray *case_ties(const CaseSummary *summary)
     const Result *best = summary->best;
     for (guint i = 0; best && i < summary->results->len; i++) {
         const Result *result = summary->results->pdata[i];
-        if (result != best && is_ranked(result) &&
-            (result_throughput(result) >= result_throughput(best) || speeds_tie(result, best)))
+        if (result != best && is_ranked(result))
             g_ptr_array_add(ties, (void *)result);
     }
     g_ptr_array_sort(ties, compare_rates);
+    guint count = 0;
+    while (count < ties->len && speeds_tie(ties->pdata[count], best))
+        count++;
+    g_ptr_array_set_size(ties, (int)count);
     return ties;
 }
 
@@ -107,8 +83,13 @@ bool case_is_probe(const CaseSummary *summary)
     return !((const Result *)summary->results->pdata[0])->unit;
 }
 
+double case_best_throughput(const CaseSummary *summary)
+{
+    return summary && summary->best ? result_throughput(summary->best) : 0;
+}
+
 char *case_best_rate(const CaseSummary *summary)
 {
     g_autofree char *unit = result_rate_unit(summary->best);
-    return text_quantity(summary->best->work * 1e9 / summary->best_ns, unit);
+    return text_quantity(result_throughput(summary->best), unit);
 }

@@ -12,19 +12,18 @@ typedef struct {
     int counts[STATUS_COUNT];
     bool self_judged; /* Some result passed only by agreeing with its own device. */
 
-    /* The fastest passing configuration whose accuracy is guaranteed, or NULL if none was timed. It
-     * is chosen on half the rounds and its time is quoted from the others, so that the luck which
-     * made it win does not flatter it. */
+    /* The fastest passing configuration whose accuracy is guaranteed, or NULL if none was timed. */
     const Result *best;
-    double best_ns;
 } CaseSummary;
 
 /* In the report's order. The report must outlive them. */
 GPtrArray *summarize_cases(const Report *report);
 
-/* The other Results that could be the best, as they are not clearly slower; the fastest first. */
+/* The Results after the best, fastest first, up to the first that is clearly slower. */
 GPtrArray *case_ties(const CaseSummary *summary);
 
 bool case_is_probe(const CaseSummary *summary);
+/* 0 without a summary or a best configuration. */
+double case_best_throughput(const CaseSummary *summary);
 /* "1.23 G pixels/s". There must be a best configuration. */
 char *case_best_rate(const CaseSummary *summary);

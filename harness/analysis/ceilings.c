@@ -19,10 +19,10 @@ Ceilings find_ceilings(const GPtrArray *summaries, const Device *device)
         const Result *best = summary->best;
         if (summary->device != device || !best || !is_peak(summary))
             continue;
-        ceilings.bytes_per_ns = fmax(ceilings.bytes_per_ns, best->bytes / summary->best_ns);
-        ceilings.flops_per_ns = fmax(ceilings.flops_per_ns, best->flops / summary->best_ns);
+        ceilings.bytes_per_ns = fmax(ceilings.bytes_per_ns, best->bytes / best->time.median_ns);
+        ceilings.flops_per_ns = fmax(ceilings.flops_per_ns, best->flops / best->time.median_ns);
         if (g_strcmp0(best->unit, "launches") == 0)
-            ceilings.launch_ns = summary->best_ns / best->work;
+            ceilings.launch_ns = best->time.median_ns / best->work;
     }
     return ceilings;
 }
@@ -37,10 +37,11 @@ CeilingShare ceiling_share(const Ceilings *ceilings, const CaseSummary *summary)
 {
     if (!summary->best || is_peak(summary))
         return (CeilingShare){LIMIT_UNKNOWN, 0};
-    if (summary->best_ns < LEAST_LAUNCHES * ceilings->launch_ns)
+    double time_ns = summary->best->time.median_ns;
+    if (time_ns < LEAST_LAUNCHES * ceilings->launch_ns)
         return (CeilingShare){LIMIT_LAUNCH, 0};
-    double memory = share_of(summary->best->bytes, summary->best_ns, ceilings->bytes_per_ns);
-    double arithmetic = share_of(summary->best->flops, summary->best_ns, ceilings->flops_per_ns);
+    double memory = share_of(summary->best->bytes, time_ns, ceilings->bytes_per_ns);
+    double arithmetic = share_of(summary->best->flops, time_ns, ceilings->flops_per_ns);
     if (!isfinite(memory + arithmetic))
         return (CeilingShare){LIMIT_UNKNOWN, 0};
     if (arithmetic > memory)

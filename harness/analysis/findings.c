@@ -28,12 +28,22 @@ static void stretch_free(void *pointer)
     g_free(stretch);
 }
 
+static guint count_times(const Series *series)
+{
+    guint count = 0;
+    for (guint i = 0; i < series->points->len; i++)
+        count += !isnan(series_point(series, i)->cost);
+    return count;
+}
+
 bool series_is_timed(const Series *series)
 {
-    for (guint i = 0; i < series->points->len; i++)
-        if (!isnan(series_point(series, i)->cost))
-            return true;
-    return false;
+    return count_times(series) > 0;
+}
+
+bool series_is_judged(const Series *series)
+{
+    return count_times(series) >= LEAST_SHIFT_VALUES;
 }
 
 static void add_stretches(GPtrArray *stretches, const Series *series)
@@ -73,6 +83,8 @@ static double outlier_share(const GPtrArray *stretches)
     double values = 0;
     for (guint i = 0; i < stretches->len; i++) {
         const Stretch *stretch = stretches->pdata[i];
+        if (stretch->costs->len < LEAST_SHIFT_VALUES)
+            continue;
         outliers += count_outliers(costs_of(stretch), stretch->costs->len);
         values += stretch->costs->len;
     }
@@ -153,7 +165,7 @@ static void add_status_findings(GArray *findings, const Series *series)
     }
 }
 
-GArray *find_findings(const Track *track, double threshold, guint timed_series)
+GArray *find_findings(const Track *track, double threshold, guint judged_series)
 {
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(SeriesFinding));
     g_autoptr(GPtrArray) stretches = g_ptr_array_new_with_free_func(stretch_free);
@@ -161,7 +173,7 @@ GArray *find_findings(const Track *track, double threshold, guint timed_series)
         add_status_findings(findings, track->series->pdata[i]);
         add_stretches(stretches, track->series->pdata[i]);
     }
-    ShiftContext context = {log1p(threshold), timed_series, outlier_share(stretches), 0};
+    ShiftContext context = {log1p(threshold), judged_series, outlier_share(stretches), 0};
 #pragma omp parallel for schedule(dynamic)
     for (guint i = 0; i < stretches->len; i++)
         fit_stretch(stretches->pdata[i], context);

@@ -27,10 +27,13 @@ typedef struct {
 } SeriesFinding;
 
 /* Each SeriesFinding of the track, series by series. Fills in its points' levels. `threshold` is
- * 0.03 for 3%, and `timed_series` counts those of the whole history. */
-GArray *find_findings(const Track *track, double threshold, guint timed_series);
+ * 0.03 for 3%, and `judged_series` counts those of the whole history. */
+GArray *find_findings(const Track *track, double threshold, guint judged_series);
 
 bool series_is_timed(const Series *series);
+/* Whether it has enough times to show a change. Only such series share the allowance of false
+ * alarms, or one stray report would raise the bar for all. */
+bool series_is_judged(const Series *series);
 
 static inline bool finding_is_gradual(FindingKind kind)
 {

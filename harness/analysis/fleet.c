@@ -30,21 +30,36 @@ static bool same_kind(const Member *left, const Member *right)
             g_strcmp0(left->report->host.cpu, right->report->host.cpu) == 0);
 }
 
+/* One report's drivers may offer the same hardware, which is no peer of itself. */
+static bool has_other_driver_beside(const Model *model, const Member *member)
+{
+    const Member *last = model_member(model, model->members->len - 1);
+    return last->report == member->report &&
+           strcmp(last->device->driver_version, member->device->driver_version) != 0;
+}
+
 /* Under one driver, another name is another model. Another driver may have renamed it. */
 static Model *model_for(Fleet *fleet, const Member *member)
 {
+    Model *named = NULL;
     Model *renamed = NULL;
     for (guint i = 0; i < fleet->models->len; i++) {
-        const Member *first = model_member(fleet->models->pdata[i], 0);
-        if (!same_kind(first, member))
+        Model *model = fleet->models->pdata[i];
+        const Member *first = model_member(model, 0);
+        if (!same_kind(first, member) || has_other_driver_beside(model, member))
             continue;
-        if (strcmp(first->device->name, member->device->name) == 0)
-            return fleet->models->pdata[i];
-        if (strcmp(first->device->driver_version, member->device->driver_version) != 0)
-            renamed = fleet->models->pdata[i];
+        bool same_name = strcmp(first->device->name, member->device->name) == 0;
+        bool same_driver =
+            strcmp(first->device->driver_version, member->device->driver_version) == 0;
+        if (same_name && same_driver)
+            return model;
+        if (same_name)
+            named = model;
+        else if (!same_driver)
+            renamed = model;
     }
-    if (renamed)
-        return renamed;
+    if (named || renamed)
+        return named ? named : renamed;
     Model *model = g_new0(Model, 1);
     model->members = g_array_new(FALSE, FALSE, sizeof(Member));
     g_ptr_array_add(fleet->models, model);

@@ -132,7 +132,7 @@ static bool appears_from(const History *history, guint first, const char *id)
 static bool is_renamed(const History *history, const Track *track, guint entry,
                        const Device *device)
 {
-    if (appears_from(history, entry, track_device(track)->id) || track->newest == entry)
+    if (appears_from(history, entry, track->id) || track->newest == entry)
         return false;
     const Report *old = history_entry(history, track->newest)->report;
     g_autoptr(GPtrArray) partners =
@@ -142,15 +142,47 @@ static bool is_renamed(const History *history, const Track *track, guint entry,
            old->devices->pdata[place] == track_device(track);
 }
 
-static Track *track_for(History *history, guint entry, const Device *device)
+bool devices_are_alike(const Device *left, const Device *right)
+{
+    return strcmp(left->name, right->name) == 0 && strcmp(left->platform, right->platform) == 0 &&
+           strcmp(left->driver_version, right->driver_version) == 0;
+}
+
+/* The id to follow each device by. Where one run has several drivers for the same hardware, their
+ * order decides who gets which id, so each track's id goes to the driver that the track had. */
+static const char **ids_to_follow(const History *history, const GPtrArray *devices)
+{
+    const char **ids = g_new(const char *, devices->len);
+    g_autofree bool *settled = g_new0(bool, devices->len);
+    for (guint i = 0; i < devices->len; i++)
+        ids[i] = ((const Device *)devices->pdata[i])->id;
+    for (guint i = 0; i < history->tracks->len; i++) {
+        const Track *track = history->tracks->pdata[i];
+        guint holder = 0;
+        while (holder < devices->len && strcmp(ids[holder], track->id) != 0)
+            holder++;
+        for (guint step = 0; holder < devices->len && step < devices->len; step++) {
+            guint j = (holder + step) % devices->len;
+            if (settled[j] || !devices_are_alike(devices->pdata[j], track_device(track)))
+                continue;
+            ids[holder] = ids[j];
+            ids[j] = track->id;
+            settled[j] = true;
+            break;
+        }
+    }
+    return ids;
+}
+
+static Track *track_for(History *history, guint entry, const Device *device, const char *id)
 {
     for (guint i = 0; i < history->tracks->len; i++)
-        if (strcmp(track_device(history->tracks->pdata[i])->id, device->id) == 0)
+        if (strcmp(((const Track *)history->tracks->pdata[i])->id, id) == 0)
             return history->tracks->pdata[i];
     for (guint i = 0; i < history->tracks->len; i++)
         if (is_renamed(history, history->tracks->pdata[i], entry, device))
             return history->tracks->pdata[i];
-    Track track = {g_new0(const Device *, history->entries->len), entry,
+    Track track = {id, g_new0(const Device *, history->entries->len), entry,
                    g_ptr_array_new_with_free_func(series_free)};
     g_ptr_array_add(history->tracks, g_memdup2(&track, sizeof track));
     return history->tracks->pdata[history->tracks->len - 1];
@@ -207,8 +239,10 @@ static void make_series(History *history)
         Entry *entry = history->entries->pdata[i];
         const GPtrArray *devices = entry->report->devices;
         g_autofree Track **tracks = g_new(Track *, devices->len);
+        g_autofree const char **ids = ids_to_follow(history, devices);
         for (guint j = 0; j < devices->len; j++) {
-            tracks[j] = track_for(history, i, devices->pdata[j]);
+            tracks[j] = track_for(history, i, devices->pdata[j], ids[j]);
+            tracks[j]->id = ids[j];
             tracks[j]->devices[i] = devices->pdata[j];
             tracks[j]->newest = i;
             if (!g_hash_table_contains(indices, tracks[j]))

@@ -40,6 +40,7 @@ typedef struct {
 
 /* One device, through its renames. */
 typedef struct {
+    const char *id;         /* The device id that it is followed by. */
     const Device **devices; /* For each entry; NULL where it is absent. */
     guint newest;           /* The last entry that has it. */
     GPtrArray *series;      /* Series */
@@ -59,6 +60,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_free)
 /* What to compare `entry` with: the device's last run of the same request, or else its last run.
  * -1 if there is none. */
 int track_previous(const History *history, const Track *track, guint entry);
+
+/* Whether two devices have one name, platform and driver version, whatever their ids. */
+bool devices_are_alike(const Device *left, const Device *right);
 
 static inline const Entry *history_entry(const History *history, guint index)
 {

@@ -56,8 +56,34 @@ static void tally_add(Tally *tally, const Result *result)
     tally->first = tally->count++ ? tally->first : result;
 }
 
+/* For each member, whether it has more results than most. Then what only the others have comes
+ * from their narrower options. */
+static bool *find_wider_runs(const Peers *peers)
+{
+    g_autofree double *counts = g_new0(double, peers->count);
+    for (guint i = 0; i < peers->rows->len; i++)
+        for (guint j = 0; j < peers->count; j++)
+            counts[j] += ((const Result **)peers->rows->pdata[i])[j] != NULL;
+    double usual = median_of(counts, peers->count);
+    bool *wider = g_new(bool, peers->count);
+    for (guint j = 0; j < peers->count; j++)
+        wider[j] = counts[j] > usual;
+    return wider;
+}
+
+static bool has_other_input(const Member *member, const Result *usual)
+{
+    for (guint i = 0; i < member->report->results->len; i++) {
+        const Result *own = member->report->results->pdata[i];
+        if (strcmp(own->device, member->device->id) == 0 && strcmp(own->id, usual->id) == 0)
+            return g_strcmp0(own->case_fingerprint, usual->case_fingerprint) != 0;
+    }
+    return false;
+}
+
 static void compare_statuses(const Peers *peers)
 {
+    g_autofree bool *wider = find_wider_runs(peers);
     g_autofree Tally *failing = g_new0(Tally, peers->count);
     g_autofree Tally *missing = g_new0(Tally, peers->count);
     for (guint i = 0; i < peers->rows->len; i++) {
@@ -74,7 +100,8 @@ static void compare_statuses(const Peers *peers)
         for (guint j = 0; j < peers->count && !most_fail; j++) {
             if (row[j] && status_is_failure(row[j]->status))
                 tally_add(&failing[j], row[j]);
-            else if (2 * passes.count > peers->count && (!row[j] || row[j]->status == STATUS_SKIP))
+            else if (2 * passes.count > peers->count &&
+                     (row[j] ? row[j]->status == STATUS_SKIP : !wider[j]))
                 tally_add(&missing[j], passes.first);
         }
     }
@@ -86,9 +113,13 @@ static void compare_statuses(const Peers *peers)
                                        plural(failing[i].count), first->id,
                                        status_names[first->status], first->message));
         if (missing[i].first && model_member(peers->model, i)->report->complete)
-            add_oddity(peers, i, ODD_MISSING,
-                       g_strdup_printf("%u result%s that most pass, first %s", missing[i].count,
-                                       plural(missing[i].count), missing[i].first->id));
+            add_oddity(
+                peers, i, ODD_MISSING,
+                g_strdup_printf("%u result%s that most pass, first %s%s", missing[i].count,
+                                plural(missing[i].count), missing[i].first->id,
+                                has_other_input(model_member(peers->model, i), missing[i].first)
+                                    ? ", which it ran with other parameters, input or clvet version"
+                                    : ""));
     }
 }
 
@@ -175,6 +206,12 @@ static GPtrArray *compare_case_speeds(const Peers *peers)
             speeds->slowness[j] *= weight;
             speeds->least_slowness[j] *= weight;
         }
+        /* Where each is slow in another configuration, all means are above zero. */
+        double middle = known_median(speeds->slowness, peers->count, 1);
+        for (guint j = 0; j < peers->count; j++) {
+            speeds->slowness[j] -= middle;
+            speeds->least_slowness[j] -= middle;
+        }
     }
     return cases;
 }
@@ -223,8 +260,11 @@ static void compare_speeds(const Peers *peers, double threshold)
     for (guint i = 0; i < peers->count; i++) {
         for (guint j = 0; j < cases->len; j++)
             by_case[j] = ((CaseSpeeds *)cases->pdata[j])->slowness[i];
-        overall[i] = model_member(peers->model, i)->slowness = known_median(by_case, cases->len, 1);
+        overall[i] = known_median(by_case, cases->len, 1);
     }
+    double middle = known_median(overall, peers->count, 1);
+    for (guint i = 0; i < peers->count; i++)
+        model_member(peers->model, i)->slowness = overall[i] -= middle;
     double limit = odd_slowness(threshold, scatter_of(overall, peers->count), peers->count);
     g_autofree bool *slow = g_new(bool, peers->count);
     for (guint i = 0; i < peers->count; i++)

@@ -180,11 +180,12 @@ static void take_event(const Gathering *gathering, GArray *findings, FindingKind
     }
     g_array_set_size(findings, kept);
 
-    bool accepted =
+    event.accepted =
         gathering->since &&
         g_date_time_compare(history_entry(history, event.entry)->started, gathering->since) < 0;
     for (guint i = 0; i < event.findings->len; i++)
-        event.regression |= g_array_index(event.findings, SeriesFinding, i).regression &= !accepted;
+        event.regression |= g_array_index(event.findings, SeriesFinding, i).regression &=
+            !event.accepted;
     g_array_sort(event.findings, compare_findings);
     event.set_up = set_up_between(gathering, event.before, event.entry);
     add_kernel_change(&event);
@@ -219,13 +220,13 @@ static int compare_updates(const void *left, const void *right)
     return (int)((const Update *)left)->entry - (int)((const Update *)right)->entry;
 }
 
-static guint count_timed_series(const History *history)
+static guint count_judged_series(const History *history)
 {
     guint count = 0;
     for (guint i = 0; i < history->tracks->len; i++) {
         const Track *track = history->tracks->pdata[i];
         for (guint j = 0; j < track->series->len; j++)
-            count += series_is_timed(track->series->pdata[j]);
+            count += series_is_judged(track->series->pdata[j]);
     }
     return count;
 }
@@ -249,13 +250,13 @@ Timeline *timeline_new(History *history, const TimelineOptions *options)
                            .events = g_ptr_array_new_with_free_func(event_free),
                            .updates = g_array_new(FALSE, FALSE, sizeof(Update))};
     g_array_set_clear_func(timeline->updates, update_clear);
-    guint timed_series = count_timed_series(history);
+    guint judged_series = MAX(count_judged_series(history), 1);
     for (guint i = 0; i < history->tracks->len; i++) {
         g_autofree bool *changed = g_new0(bool, history->entries->len);
         Gathering gathering = {timeline, history->tracks->pdata[i], options->since, changed};
         find_updates(&gathering);
         g_autoptr(GArray) findings =
-            find_findings(gathering.track, options->threshold_percent / 100, timed_series);
+            find_findings(gathering.track, options->threshold_percent / 100, judged_series);
         add_events(&gathering, findings);
     }
     g_array_sort(timeline->updates, compare_updates);

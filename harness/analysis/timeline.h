@@ -12,6 +12,7 @@ typedef struct {
     GArray *findings;    /* SeriesFinding, the greatest first. */
     GPtrArray *set_up;   /* SetUpChange, between those two reports. */
     bool regression;     /* One of its findings is. */
+    bool accepted;       /* It came before TimelineOptions.since. */
 } Event;
 
 /* A change of device or driver, whether or not any result felt it. */

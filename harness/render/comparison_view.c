@@ -23,8 +23,9 @@ char *comparison_headline(const Comparison *comparison)
     static const char *const words[] = {"PASS: ", "FAIL: ", "NOT TESTED: ", "UNDECIDED: "};
     GString *text = g_string_new(words[comparison->verdict]);
     if (comparison->verdict == GATE_UNDECIDED)
-        g_string_append_printf(text, "nothing is proved worse, but %d results may be %g%% slower; ",
-                               comparison->blocking, 2 * comparison->threshold_percent);
+        g_string_append_printf(
+            text, "nothing is proved worse, but %d result%s may be slower by %g%% or more; ",
+            comparison->blocking, plural(comparison->blocking), 2 * comparison->threshold_percent);
     const Report *cut = report_is_whole(comparison->new) ? comparison->old : comparison->new;
     if (!report_is_whole(cut))
         g_string_append_printf(text, "the %s report is incomplete%s; ",
@@ -96,7 +97,7 @@ void view_set_up(Document *document, const GPtrArray *changes)
 {
     if (changes->len == 0) {
         document_add(document, SECTION_TEXT, TONE_PLAIN,
-                     "The drivers, the host and clvet are unchanged.");
+                     "The drivers' versions, the host and clvet are unchanged.");
         return;
     }
     Section *table = document_add_table(document, "Changed|Old|New");
@@ -213,7 +214,12 @@ void view_comparison(Document *document, const Comparison *comparison, const cha
     document_add(document, SECTION_VERDICT, tones[comparison->verdict], "%s", headline);
     view_self_judged(document, report_count_self_judged(comparison->new));
     g_autoptr(GPtrArray) changes = find_set_up_changes(comparison);
-    view_set_up(document, changes);
+    bool any_device = comparison->old->devices->len + comparison->new->devices->len > 0;
+    if (!any_device)
+        document_add(document, SECTION_TEXT, TONE_UNSURE,
+                     "Neither side had a device to test, so the drivers were not compared.");
+    if (any_device || changes->len > 0)
+        view_set_up(document, changes);
     add_speed_counts(document, comparison);
     view_failed_drivers(document, comparison->new);
     if (comparison->verdict == GATE_UNTESTED && comparison->passed_both == 0) {

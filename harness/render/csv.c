@@ -114,7 +114,7 @@ char *timeline_to_csv(const Timeline *timeline)
         g_autofree char *set_up = set_up_line(event->set_up);
         for (guint j = 0; j < event->findings->len; j++) {
             const SeriesFinding *finding = &g_array_index(event->findings, SeriesFinding, j);
-            const char *texts[] = {track_device(event->track)->id,
+            const char *texts[] = {event->track->id,
                                    finding->series->id,
                                    finding_names[finding->kind],
                                    finding->regression ? "true" : "false",

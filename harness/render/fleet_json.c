@@ -44,11 +44,9 @@ cJSON *fleet_to_json(const Fleet *fleet)
     cJSON *ranking = cJSON_AddArrayToObject(json, "ranking");
     for (guint i = 0; i < fleet->ranking->contenders->len; i++) {
         const Contender *contender = &g_array_index(fleet->ranking->contenders, Contender, i);
-        guint report = 0;
-        g_ptr_array_find(fleet->reports, contender->report, &report);
         cJSON_AddNumberToObject(
-            add_device(ranking, contender->report, fleet->paths[report], contender->device),
-            "score", contender->score);
+            add_device(ranking, contender->report, contender->path, contender->device), "score",
+            contender->score);
     }
     cJSON *models = cJSON_AddArrayToObject(json, "models");
     for (guint i = 0; i < fleet->models->len; i++)

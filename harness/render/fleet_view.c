@@ -57,7 +57,8 @@ static void add_leader(Document *document, const Ranking *ranking)
     }
     g_autofree char *warning =
         failing > 0 ? g_strdup_printf("; %u of the devices failed some results", failing) : NULL;
-    g_autoptr(GString) line = g_string_new("NOT RANKED: no case was timed and passed everywhere");
+    g_autoptr(GString) line =
+        g_string_new("NOT RANKED: no case was run alike, timed and passed everywhere");
     if (leader && ranking->common_cases > 0)
         g_string_printf(line, "RANKED: %s comes first of %u", leader->label,
                         ranking->contenders->len);

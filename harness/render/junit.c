@@ -172,7 +172,7 @@ char *timeline_to_junit(const Timeline *timeline)
             TestOutcome outcome = story                         ? TEST_FAILED
                                   : last->status == STATUS_PASS ? TEST_PASSED
                                                                 : TEST_SKIPPED;
-            add_test(&tests, (Test){track_device(track)->id, series->id, outcome, "regression",
+            add_test(&tests, (Test){track->id, series->id, outcome, "regression",
                                     story ? story : remark, NULL, 0});
         }
     }

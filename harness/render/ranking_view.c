@@ -20,19 +20,49 @@ static GArray *falling_order(const double *values, guint count)
     return order;
 }
 
+static void add_left_out(Document *document, const Ranking *ranking)
+{
+    static const char *const reasons[] = {[LEFT_OUT_OTHER_WORK] =
+                                              "with other parameters, input or clvet version",
+                                          [LEFT_OUT_NOT_PASSED] = "not passed, or not timed",
+                                          [LEFT_OUT_NOT_RUN] = "not run"};
+    if (ranking->left_out_cases == 0)
+        return;
+    document_add(document, SECTION_TEXT, TONE_UNSURE,
+                 "%d case%s left out:", ranking->left_out_cases,
+                 ranking->left_out_cases == 1 ? " is" : "s are");
+    bool curable = false;
+    for (int reason = 0; reason < LEFT_OUT_REASONS; reason++) {
+        for (guint i = 0; i < ranking->contenders->len; i++) {
+            const Contender *contender = &g_array_index(ranking->contenders, Contender, i);
+            if (contender->left_out[reason] == 0)
+                continue;
+            document_add(document, SECTION_DETAIL, TONE_PLAIN, "%d %s: %s, in %s",
+                         contender->left_out[reason], reasons[reason], contender->label,
+                         contender->path);
+            curable |= reason != LEFT_OUT_NOT_PASSED;
+        }
+    }
+    if (curable)
+        document_add(document, SECTION_DETAIL, TONE_PLAIN,
+                     "To compare more, run again with the same clvet and options everywhere.");
+}
+
 static void add_scores(Document *document, const Ranking *ranking)
 {
     if (ranking->common_cases == 0) {
-        document_add(
-            document, SECTION_HEADING, TONE_UNSURE,
-            "Ranking: no case was timed and passed on every device, so there is no overall score");
+        document_add(document, SECTION_HEADING, TONE_UNSURE,
+                     "Ranking: no case was run alike, timed and passed on every device, so there "
+                     "is no overall score");
+        add_left_out(document, ranking);
         return;
     }
     document_add(document, SECTION_HEADING, TONE_PLAIN, "Ranking");
-    document_add(
-        document, SECTION_TEXT, TONE_PLAIN,
-        "The geometric mean of the ratio to the fastest, over the %d case%s that all passed.",
-        ranking->common_cases, plural(ranking->common_cases));
+    document_add(document, SECTION_TEXT, TONE_PLAIN,
+                 "The geometric mean of the ratio to the fastest, over the %d case%s that all ran "
+                 "alike and passed.",
+                 ranking->common_cases, plural(ranking->common_cases));
+    add_left_out(document, ranking);
     guint count = ranking->contenders->len;
     g_autofree double *scores = g_new(double, count);
     for (guint i = 0; i < count; i++)

@@ -9,6 +9,7 @@
 #include "render/sweep_view.h"
 
 enum { MOST_TIES_NAMED = 8 };
+#define SPEED_UP_TITLE "vs host C"
 
 const char *result_remark(const Result *result)
 {
@@ -96,14 +97,26 @@ static void add_case_row(Section *table, const CaseSummary *summary)
         table_take(table, summary->status == STATUS_SKIP ? g_strdup(first->message)
                                                          : count_statuses(summary->counts));
         table_take(table, NULL);
-        table_take(table, NULL);
         return;
     }
     table_add(table, TONE_PLAIN, "%s", result_config_name(best));
     table_take(table, case_best_rate(summary));
-    table_take(table, best->time.reference_ns > 0
-                          ? text_ratio(best->time.reference_ns / summary->best_ns)
-                          : NULL);
+}
+
+/* Over the CPU reference; 0 where either was not timed. */
+static double speed_up(const CaseSummary *summary)
+{
+    const Result *best = summary->best;
+    return best ? best->time.reference_ns / best->time.median_ns : 0;
+}
+
+/* The one whose table explains the column, if any has it. */
+static const Device *first_with_speed_up(const GPtrArray *summaries)
+{
+    for (guint i = 0; i < summaries->len; i++)
+        if (speed_up(summaries->pdata[i]) > 0)
+            return ((const CaseSummary *)summaries->pdata[i])->device;
+    return NULL;
 }
 
 static void add_ties(Document *document, const CaseSummary *summary)
@@ -138,24 +151,34 @@ static void add_case_table(Document *document, const GPtrArray *summaries, const
     Ceilings ceilings = find_ceilings(summaries, device);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     guint limits[LIMIT_LAUNCH + 1] = {0};
+    bool any_speed_up = false;
     for (guint i = 0; i < summaries->len; i++) {
         CaseSummary *summary = summaries->pdata[i];
         if (summary->device == device && !case_is_probe(summary)) {
             g_ptr_array_add(rows, summary);
             limits[ceiling_share(&ceilings, summary).limit]++;
+            any_speed_up |= speed_up(summary) > 0;
         }
     }
     if (rows->len == 0)
         return;
     bool any_share = limits[LIMIT_UNKNOWN] < rows->len;
-    g_autofree char *titles = g_strconcat("Case|Verdict|Best configuration|>Throughput|>vs CPU",
+    g_autofree char *titles = g_strconcat("Case|Verdict|Best configuration|>Throughput",
+                                          any_speed_up ? "|>" SPEED_UP_TITLE : "",
                                           any_share ? "|Share of ceiling" : "", NULL);
     Section *table = document_add_table(document, titles);
     for (guint i = 0; i < rows->len; i++) {
         add_case_row(table, rows->pdata[i]);
+        double ratio = speed_up(rows->pdata[i]);
+        if (any_speed_up)
+            table_take(table, ratio > 0 ? text_ratio(ratio) : NULL);
         if (any_share)
             add_ceiling_cell(table, ceiling_share(&ceilings, rows->pdata[i]));
     }
+    if (device == first_with_speed_up(summaries))
+        document_add(document, SECTION_TEXT, TONE_PLAIN,
+                     SPEED_UP_TITLE
+                     ": the speed-up over clvet's own threaded C reference on this host.");
     g_autofree char *launch = text_duration(ceilings.launch_ns);
     if (limits[LIMIT_LAUNCH] > 0)
         document_add(document, SECTION_TEXT, TONE_PLAIN,

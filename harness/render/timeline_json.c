@@ -23,7 +23,7 @@ static void add_finding(cJSON *results, const SeriesFinding *finding)
 static void add_event(cJSON *changes, const History *history, const Event *event)
 {
     cJSON *object = json_add_element(changes);
-    json_add_text(object, "device", track_device(event->track)->id);
+    json_add_text(object, "device", event->track->id);
     json_add_text(object, "change", finding_names[event->kind]);
     cJSON_AddBoolToObject(object, "regression", event->regression);
     add_place(object, "before", history, event->before);
@@ -49,7 +49,7 @@ cJSON *timeline_to_json(const Timeline *timeline)
     for (guint i = 0; i < timeline->updates->len; i++) {
         const Update *update = &g_array_index(timeline->updates, Update, i);
         cJSON *object = json_add_element(updates);
-        json_add_text(object, "device", track_device(update->track)->id);
+        json_add_text(object, "device", update->track->id);
         add_place(object, "at", history, update->entry);
         json_add_set_up(object, update->set_up);
     }

@@ -35,12 +35,26 @@ char *event_time(const History *history, const Event *event)
                : entry_time(history_entry(history, event->entry), "%F %R");
 }
 
+static guint count_regressed_results(const Timeline *timeline)
+{
+    g_autoptr(GHashTable) regressed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < timeline->events->len; i++) {
+        const GArray *findings = ((const Event *)timeline->events->pdata[i])->findings;
+        for (guint j = 0; j < findings->len; j++)
+            if (g_array_index(findings, SeriesFinding, j).regression)
+                g_hash_table_add(regressed,
+                                 (void *)g_array_index(findings, SeriesFinding, j).series);
+    }
+    return g_hash_table_size(regressed);
+}
+
 char *timeline_headline(const Timeline *timeline)
 {
     guint count = timeline->history->entries->len;
     g_autofree char *span = date_span(timeline->history, 0, count - 1);
-    g_autofree char *failure = g_strdup_printf("FAIL: %u regression%s in", timeline->regressions,
-                                               plural(timeline->regressions));
+    guint results = count_regressed_results(timeline);
+    g_autofree char *failure =
+        g_strdup_printf("FAIL: %u result%s regressed in", results, plural(results));
     const char *starts[] = {
         [VERDICT_PASS] = "PASS: no regression stands after",
         [VERDICT_FAIL] = failure,
@@ -82,7 +96,8 @@ static void add_findings(Document *document, const Event *event)
         if (g_hash_table_insert(counts, name, GUINT_TO_POINTER(count + 1)))
             g_ptr_array_add(greatest, finding);
     }
-    Section *table = document_add_table(document, "Result|Change|>Others of its case");
+    Section *table =
+        document_add_table(document, "Result|Change|>More configurations that changed");
     for (guint i = 0; i < MIN(greatest->len, MOST_CASES); i++) {
         const SeriesFinding *finding = greatest->pdata[i];
         guint others =
@@ -114,7 +129,9 @@ static void add_event(Document *document, const History *history, const Event *e
                  plural(event->findings->len),
                  event->kind == FINDING_SLOWER || event->kind == FINDING_FASTER ? "got " : "",
                  finding_names[event->kind], track_device(event->track)->name,
-                 worse && !event->regression ? " (since undone or accepted)" : "");
+                 !worse || event->regression ? ""
+                 : event->accepted           ? " (accepted by --since)"
+                                             : " (back to normal later)");
     document_add(document, SECTION_TEXT, TONE_PLAIN, "From %s to %s.",
                  history_entry(history, event->before)->path,
                  history_entry(history, event->entry)->path);
@@ -136,12 +153,31 @@ static void add_updates(Document *document, const Timeline *timeline)
             const SetUpChange *change = update->set_up->pdata[j];
             const Entry *entry = history_entry(timeline->history, update->entry);
             table_take(table, j ? NULL : entry_time(entry, "%F %R"));
-            table_take(table, j ? NULL : g_strdup(track_device(update->track)->id));
+            table_take(table, j ? NULL : g_strdup(update->track->id));
             table_add(table, TONE_PLAIN, "%s", change->what);
             table_add(table, TONE_PLAIN, "%s", change->old);
             table_add(table, TONE_PLAIN, "%s", change->new);
         }
     }
+}
+
+static guint count_alike(const Entry *entry, const Device *device)
+{
+    guint count = 0;
+    for (guint i = 0; i < entry->report->devices->len; i++)
+        count += devices_are_alike(entry->report->devices->pdata[i], device);
+    return count;
+}
+
+static void add_absent_device(Document *document, const History *history, const Track *track)
+{
+    const Entry *last = history_entry(history, track->newest);
+    guint now = count_alike(history_newest(history), track_device(track));
+    g_autofree char *title = device_title(track_device(track));
+    if (last != history_newest(history) && now < count_alike(last, track_device(track)))
+        document_add(document, SECTION_TEXT, TONE_UNSURE,
+                     "The newest report %s %s, last seen in %s.",
+                     now > 0 ? "lacks one" : "does not have", title, last->path);
 }
 
 /* What the verdict does not cover. */
@@ -160,14 +196,8 @@ static void add_reservations(Document *document, const History *history)
         document_add(document, SECTION_TEXT, TONE_UNSURE,
                      "Speed is judged from %d reports on. To judge two, use clvet compare.",
                      LEAST_SHIFT_VALUES);
-    for (guint i = 0; i < history->tracks->len; i++) {
-        const Track *track = history->tracks->pdata[i];
-        g_autofree char *date = entry_date(history_entry(history, track->newest));
-        if (history_entry(history, track->newest) != newest)
-            document_add(document, SECTION_TEXT, TONE_UNSURE,
-                         "The newest report does not have %s, last seen on %s.",
-                         track_device(track)->name, date);
-    }
+    for (guint i = 0; i < history->tracks->len; i++)
+        add_absent_device(document, history, history->tracks->pdata[i]);
 }
 
 void view_timeline(Document *document, const Timeline *timeline)

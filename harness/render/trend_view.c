@@ -69,15 +69,29 @@ static char *sparkline(const Series *series)
     return g_string_free(line, FALSE);
 }
 
+/* The driver that gave its newest time, if the device has had another since; otherwise NULL. */
+static const char *former_driver(const Track *track, const Series *series)
+{
+    const char *version = track->devices[newest_timed(series)->entry]->driver_version;
+    return strcmp(version, track_device(track)->driver_version) == 0 ? NULL : version;
+}
+
+static char *series_title(const Track *track, const Series *series)
+{
+    const char *former = former_driver(track, series);
+    return former ? g_strdup_printf("%s (last timed on driver %s)", series->id, former)
+                  : g_strdup(series->id);
+}
+
 /* The level of the newest point, and its time over that of the oldest with the same input. */
-static void add_trend_row(Section *table, const Series *series, Tone tone)
+static void add_trend_row(Section *table, const Track *track, const Series *series, Tone tone)
 {
     const Point *newest = newest_timed(series);
     const Point *oldest = series_point(series, 0);
     while (!is_shown(oldest, newest))
         oldest++;
     Status status = series_last(series)->status;
-    table_add(table, TONE_PLAIN, "%s", series->id);
+    table_take(table, series_title(track, series));
     table_take(table, sparkline(series));
     if (status == STATUS_PASS)
         table_take(table, text_quantity(rate_of(newest->level), series->rate_unit));
@@ -94,7 +108,8 @@ static void add_trend_chart(Section *section, const Timeline *timeline, const Tr
                             const Series *series)
 {
     const History *history = timeline->history;
-    Chart *chart = chart_new(section->charts, CHART_TREND, series->id, series->rate_unit);
+    g_autofree char *title = series_title(track, series);
+    Chart *chart = chart_new(section->charts, CHART_TREND, title, series->rate_unit);
     chart->places = history->entries->len;
     double *measured = chart_add_line(chart, "measured");
     double *levels = chart_add_line(chart, "level");
@@ -139,6 +154,14 @@ static GHashTable *leading_findings(const Timeline *timeline, const Track *track
     return leading;
 }
 
+/* A time on the present driver goes before any on a former one. */
+static bool goes_before(const Track *track, const Series *left, const Series *right)
+{
+    if (!former_driver(track, left) != !former_driver(track, right))
+        return !former_driver(track, left);
+    return newest_timed(left)->level < newest_timed(right)->level;
+}
+
 /* Each timed case's fastest Series, in the order of the reports. */
 static GPtrArray *fastest_series(const Track *track)
 {
@@ -153,7 +176,7 @@ static GPtrArray *fastest_series(const Track *track)
             place++;
         if (place == fastest->len)
             g_ptr_array_add(fastest, series);
-        else if (newest_timed(series)->level < newest_timed(fastest->pdata[place])->level)
+        else if (goes_before(track, series, fastest->pdata[place]))
             fastest->pdata[place] = series;
     }
     return fastest;
@@ -191,7 +214,7 @@ void view_trends(Document *document, const Timeline *timeline, const Track *trac
     g_autoptr(GHashTable) leading = leading_findings(timeline, track);
     g_ptr_array_sort_with_data(fastest, compare_changed_first, leading);
     g_autofree char *title = device_title(track_device(track));
-    document_add(document, SECTION_HEADING, TONE_PLAIN, "%s", title);
+    document_add(document, SECTION_HEADING, TONE_PLAIN, "%s, as %s", title, track->id);
     document_add(document, SECTION_TEXT, TONE_PLAIN,
                  "For each case, the result that changed most, or else the fastest.");
     add_other_inputs(document, track);
@@ -203,7 +226,7 @@ void view_trends(Document *document, const Timeline *timeline, const Track *trac
         const Series *series = fastest->pdata[i];
         const SeriesFinding *finding = g_hash_table_lookup(leading, series->case_name);
         series = finding ? finding->series : series;
-        add_trend_row(table, series, finding && finding->regression ? TONE_BAD : TONE_PLAIN);
+        add_trend_row(table, track, series, finding && finding->regression ? TONE_BAD : TONE_PLAIN);
         add_trend_chart(charts, timeline, track, series);
     }
 }
