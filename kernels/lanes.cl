@@ -23,9 +23,16 @@ typedef uint16 Uints;
 #define any_lane(condition) (or_of_lanes(as_uint16(condition)) != 0) /* PoCL's any() branches. */
 #endif
 
-/* Calls pass wide vectors through memory. A kernel's main function goes without: PoCL copies the
- * kernel's own variables for each work-item, and unoptimized they would overflow its stack. */
+/* Calls pass wide vectors through memory. */
 #define INLINE __attribute__((always_inline))
+
+/* For the function that does a kernel's work. PoCL copies the variables of the kernel itself for
+ * each work-item of a group, and wide ones would overflow its stack. */
+#if LANES == 1
+#define OWN_FRAME
+#else
+#define OWN_FRAME __attribute__((noinline))
+#endif
 
 /* The hint stops a compiler from vectorizing the vectors again, across work-items. */
 #define LANES_KERNEL __kernel __attribute__((vec_type_hint(Floats)))

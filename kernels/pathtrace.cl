@@ -262,7 +262,7 @@ INLINE void extend_path(Scene scene, Path *path)
 }
 
 /* The sum of samples `from` to `to` - 1, of a pixel in each lane. */
-Vec sum_samples(Scene scene, Uints pixel, uint width, Uints seed, uint from, uint to)
+INLINE Vec sum_samples(Scene scene, Uints pixel, uint width, Uints seed, uint from, uint to)
 {
     Floats x = to_floats(pixel % width);
     Floats y = to_floats(pixel / width);
@@ -294,6 +294,18 @@ INLINE void store_pixels(__global float *means, __global uint *pixels, uint firs
 }
 
 #if LANES == 1
+OWN_FRAME void add_sample(Scene scene, __global const uint *seeds, uint width, uint first,
+                          uint index, __global float *means, __global uint *pixels, uint sample)
+{
+    uint pixel = first + index;
+    Vec sum = sum_samples(scene, pixel, width, seeds[pixel], sample, sample + 1);
+    if (sample > 0) {
+        __global const float *mean = means + 3 * index;
+        sum = plus_scaled(sum, vec(mean[0], mean[1], mean[2]), (float)sample);
+    }
+    store_pixels(means, pixels, index, 1, sum, sample + 1);
+}
+
 /* Adds sample number `sample` to the running means of `count` pixels from `first` on. */
 __kernel void pathtrace_plain(__constant View *view, __global const float4 *spheres,
                               __global const float4 *materials, __global const uint *seeds,
@@ -303,16 +315,22 @@ __kernel void pathtrace_plain(__constant View *view, __global const float4 *sphe
     uint index = get_global_id(0);
     if (index >= count)
         return;
-    uint pixel = first + index;
     Scene scene = {view, spheres, materials, 0, lamps, loose, 0, false};
-    Vec sum = sum_samples(scene, pixel, width, seeds[pixel], sample, sample + 1);
-    if (sample > 0) {
-        __global const float *mean = means + 3 * index;
-        sum = plus_scaled(sum, vec(mean[0], mean[1], mean[2]), (float)sample);
-    }
-    store_pixels(means, pixels, index, 1, sum, sample + 1);
+    add_sample(scene, seeds, width, first, index, means, pixels, sample);
 }
 #endif
+
+OWN_FRAME void take_samples(Scene scene, __global const uint *seeds, uint width, uint first,
+                            uint index, uint count, __global float *means, __global uint *pixels,
+                            uint samples)
+{
+    UintLanes pixel = {first + min(index + LANE_NUMBERS, (Uints)count - 1)};
+    UintLanes seed;
+    for (int i = 0; i < LANES; i++)
+        seed.lane[i] = seeds[pixel.lane[i]];
+    Vec sum = sum_samples(scene, pixel.all, width, seed.all, 0, samples);
+    store_pixels(means, pixels, index, count - index, sum, samples);
+}
 
 /* Takes all the samples of LANES pixels at once. */
 LANES_KERNEL void pathtrace_tuned(__constant View *view, __global const float4 *spheres,
@@ -324,11 +342,6 @@ LANES_KERNEL void pathtrace_tuned(__constant View *view, __global const float4 *
     uint index = get_global_id(0) * LANES;
     if (index >= count)
         return;
-    UintLanes pixel = {first + min(index + LANE_NUMBERS, (Uints)count - 1)};
-    UintLanes seed;
-    for (int i = 0; i < LANES; i++)
-        seed.lane[i] = seeds[pixel.lane[i]];
     Scene scene = {view, spheres, materials, bounds, lamps, loose, clusters, true};
-    Vec sum = sum_samples(scene, pixel.all, width, seed.all, 0, samples);
-    store_pixels(means, pixels, index, count - index, sum, samples);
+    take_samples(scene, seeds, width, first, index, count, means, pixels, samples);
 }

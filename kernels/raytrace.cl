@@ -99,17 +99,10 @@ INLINE Ints reaches_between(Quad sphere, float4 eye, StripEdges edges)
     return (past_start > -radius) & (past_end < radius);
 }
 
-/* A work-item for each word of each strip's mask, with a sphere in each lane. */
-LANES_KERNEL void raytrace_cull(__constant View *view, __global const float4 *spheres,
-                                uint sphere_count, uint width, uint strip_count,
-                                __global uint *masks)
+/* A strip's bits for the 32 spheres from `first` on, with a sphere in each lane. */
+OWN_FRAME uint strip_mask(__constant View *view, __global const float4 *spheres, uint sphere_count,
+                          uint width, uint strip, uint first)
 {
-    uint words = mask_words(sphere_count);
-    uint strip = get_global_id(0) / words;
-    uint first = get_global_id(0) % words * 32;
-    if (strip >= strip_count)
-        return;
-
     StripEdges edges = strip_edges(&view->camera, width, max(strip, column_strip(0)));
     Uints bits = 0;
     for (uint i = 0; i < 32; i += LANES) {
@@ -120,7 +113,20 @@ LANES_KERNEL void raytrace_cull(__constant View *view, __global const float4 *sp
         Ints meets = strip < column_strip(0) ? shades : shows;
         bits |= (meets & (index < sphere_count)) ? (Uints)1 << index % 32 : 0;
     }
-    masks[get_global_id(0)] = or_of_lanes(bits);
+    return or_of_lanes(bits);
+}
+
+/* A work-item for each word of each strip's mask. */
+LANES_KERNEL void raytrace_cull(__constant View *view, __global const float4 *spheres,
+                                uint sphere_count, uint width, uint strip_count,
+                                __global uint *masks)
+{
+    uint words = mask_words(sphere_count);
+    uint strip = get_global_id(0) / words;
+    uint first = get_global_id(0) % words * 32;
+    if (strip >= strip_count)
+        return;
+    masks[get_global_id(0)] = strip_mask(view, spheres, sphere_count, width, strip, first);
 }
 
 typedef struct {
@@ -238,7 +244,7 @@ INLINE Vec shade(Scene scene, Material material, Vec point, Vec normal, Vec mirr
 }
 
 /* The colours of LANES pixels of a row, from x on. */
-Vec trace(Scene scene, uint width, uint x, uint y)
+INLINE Vec trace(Scene scene, uint width, uint x, uint y)
 {
     Vec eye = xyz(scene.view->camera.eye);
     Vec origin = eye;
@@ -287,10 +293,9 @@ INLINE Ints quantize(Floats level, Floats dither)
     return to_ints(255.125f * min(level, 1.0f) + dither);
 }
 
-INLINE void render(Scene scene, uint width, uint first_row, uint rows, __global uint *pixels)
+OWN_FRAME void render(Scene scene, uint x, uint row, uint width, uint first_row, uint rows,
+                      __global uint *pixels)
 {
-    uint x = get_global_id(0) * LANES;
-    uint row = get_global_id(1);
     if (x >= width || row >= rows)
         return;
     uint y = first_row + row;
@@ -306,7 +311,7 @@ __kernel void raytrace_plain(__constant View *view, __global const float4 *spher
                              uint first_row, uint rows, __global uint *pixels)
 {
     Scene scene = {view, spheres, materials, 0, sphere_count, false};
-    render(scene, width, first_row, rows, pixels);
+    render(scene, get_global_id(0) * LANES, get_global_id(1), width, first_row, rows, pixels);
 }
 #endif
 
@@ -316,5 +321,5 @@ LANES_KERNEL void raytrace_tuned(__constant View *view, __global const float4 *s
                                  __global const uint *masks)
 {
     Scene scene = {view, spheres, materials, masks, sphere_count, true};
-    render(scene, width, first_row, rows, pixels);
+    render(scene, get_global_id(0) * LANES, get_global_id(1), width, first_row, rows, pixels);
 }

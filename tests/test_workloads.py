@@ -126,7 +126,7 @@ def test_renderers_pass_with_arithmetic_near_the_limits(clvet):
 
 
 def test_unoptimized_lanes_fit_the_stack_of_a_large_work_group(clvet):
-    options = ["--variants", "tuned", "--work-groups", 1024, "--build-options=-cl-opt-disable"]
+    options = ["--variants", "tuned", "--work-groups", "max", "--build-options=-cl-opt-disable"]
     assert statuses(run(clvet, "--only", "pathtrace/cornell", *options)) == ["pass"]
 
 
