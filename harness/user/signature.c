@@ -66,11 +66,19 @@ static Tokens take_until(Tokens *rest, const char *separator)
     return piece;
 }
 
+static bool is_word(const char *token)
+{
+    return g_ascii_isalnum(*token) || *token == '_';
+}
+
 static char *join(Tokens tokens)
 {
     GString *text = g_string_new(NULL);
-    for (char **at = tokens.start; at < tokens.end; at++)
+    for (char **at = tokens.start; at < tokens.end; at++) {
+        if (at > tokens.start && is_word(at[-1]) && is_word(*at))
+            g_string_append_c(text, ' ');
         g_string_append(text, *at);
+    }
     return g_string_free(text, FALSE);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
     GArray *parameters; /* Parameter */
     bool sure;          /* It is defined once, and no macro or condition can change the list. */
     char **group;       /* The three expressions of reqd_work_group_size, or NULL. */
-    char *body;
+    char *body;         /* With spaces only between words. */
 } Signature;
 
 typedef struct {

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "base/fields.h"
+#include "user/indexing.h"
 
-/* Every integer is guessed to be the side, and a buffer holds a square of it, or a cube. That keeps
- * the usual ways of indexing within bounds. */
+/* Every integer is guessed to be the side, and a buffer has the launch's shape. Where a 1-D kernel
+ * seems to reach further, a square keeps the usual ways of indexing within bounds. */
 enum { SIDE = 256, CUBE_SIDE = 32 };
 enum { MOST_STRUCT_DEPTH = 4, MOST_ARRAY_LENGTH = 1024, MOST_SPELT_BYTES = 1 << 16 };
 
@@ -17,6 +18,7 @@ typedef struct {
     GString *args;
     bool has_output;
     GPtrArray *notes;
+    bool has_square_output;
 } Draft;
 
 static void note(const Draft *draft, const Parameter *parameter, const char *what)
@@ -88,10 +90,18 @@ static const char *guess_pixel(const Draft *draft, const Parameter *parameter)
     return "float4";
 }
 
+static bool needs_square(const Draft *draft, const Parameter *parameter)
+{
+    return draft->dimensions == 1 && parameter->kind == PARAMETER_BUFFER && !parameter->constant &&
+           indexing_passes_launch(draft->signature, parameter);
+}
+
 /* Constant memory is small. */
 static const char *guess_shape(const Draft *draft, const Parameter *parameter)
 {
-    static const char *const shapes[] = {"\"n * n\"", "[\"n\", \"n\"]", "[\"n\", \"n\", \"n\"]"};
+    static const char *const shapes[] = {"\"n\"", "[\"n\", \"n\"]", "[\"n\", \"n\", \"n\"]"};
+    if (needs_square(draft, parameter))
+        return "\"n * n\"";
     return parameter->constant
                ? "\"n\""
                : shapes[parameter->kind == PARAMETER_IMAGE ? 1 : draft->dimensions - 1];
@@ -131,6 +141,12 @@ static void add_buffer(Draft *draft, const Parameter *parameter)
     g_string_append(text, parameter->read_only ? "}" : ", \"role\": \"output\"}");
     g_string_append_printf(draft->args, "\"%s\"", parameter->name);
     draft->has_output |= !parameter->read_only;
+    if (needs_square(draft, parameter)) {
+        note(draft, parameter,
+             "may be indexed past the launch, so it has n * n values; "
+             "an overrun shows only at its true size");
+        draft->has_square_output |= !parameter->read_only;
+    }
 }
 
 static void add_parameter(Draft *draft, const Parameter *parameter)
@@ -176,7 +192,8 @@ static void append_case(GString *text, const Program *program, const Signature *
 {
     g_autoptr(GString) buffers = g_string_new(NULL);
     g_autoptr(GString) args = g_string_new(NULL);
-    Draft draft = {program, signature, guess_dimensions(signature), buffers, args, false, notes};
+    Draft draft = {program, signature, guess_dimensions(signature), buffers, args, false,
+                   notes,   false};
     for (guint i = 0; i < signature->parameters->len; i++)
         add_parameter(&draft, &g_array_index(signature->parameters, Parameter, i));
     if (!draft.has_output) {
@@ -196,6 +213,8 @@ static void append_case(GString *text, const Program *program, const Signature *
                            "      \"args\": [%s],\n",
                            text->len ? ", " : "", signature->name, file_keys, signature->name,
                            draft.dimensions == 3 ? CUBE_SIDE : SIDE, buffers->str, args->str);
+    if (draft.has_square_output)
+        g_string_append(text, "      \"items\": \"n\",\n");
     append_sizes(text, &draft);
     g_string_append(text, "\n  }");
 }
