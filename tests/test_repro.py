@@ -8,7 +8,7 @@ import subprocess
 import zlib
 
 import pytest
-from conftest import LAYER, POCL, fault_settings
+from conftest import LAYER, OCLGRIND, POCL, fault_settings
 
 STRICT = ["-std=c11", "-pedantic", "-Wall", "-Wextra", "-Wno-overlength-strings", "-Werror"]
 FILL = "memory/fill-4/probe/wg=auto/q=1"
@@ -240,6 +240,16 @@ def test_a_host_probe_gives_a_command_that_works(clvet):
     assert list(again.results) == [id]
 
 
+def test_the_commands_shown_keep_to_a_named_driver(clvet):
+    options = ["--memory", "copy", "--driver", OCLGRIND]
+    shown = probe(clvet, "memory/fill-4,memory/buffer-queries", *options, fault=SHORT_FILL).out
+    command = shlex.split(shown.split("clvet repro")[1].splitlines()[0])
+    assert f"OCL_ICD_VENDORS={OCLGRIND} ./a.out" in clvet("repro", *command).out
+    assert f"give repro --driver {OCLGRIND}" in clvet("repro", "report.json", "memory/fill-4").out
+    passed = clvet("repro", "report.json", "memory/buffer-queries", "--driver", OCLGRIND).out
+    assert f"--driver {OCLGRIND}" in passed and "passed in this report" in passed
+
+
 def twin_devices(report):
     report["devices"].append(report["devices"][0] | {"id": "twin"})
     report["results"].append(report["results"][0] | {"device": "twin"})
@@ -252,6 +262,11 @@ def twin_devices(report):
         (None, [FILL, "--device", "absent"], "choose one device"),
         (None, [FILL, "-o", "mine"], "mine/repro.c is in the way"),
         (twin_devices, [FILL], "cpu, twin"),
+        (
+            lambda r: r["results"].append(r["results"][0] | {"id": "memory/x"}),
+            ["memory"],
+            "several",
+        ),
         (lambda r: r["results"][0].update(status="skip"), [FILL], "was skipped"),
         (lambda r: r["results"][0].update(id="gone/x"), ["gone/x"], "no longer has gone/x"),
         (lambda r: r["results"][0].update(fingerprint="0"), [FILL], "fingerprint is now"),

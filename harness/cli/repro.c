@@ -32,14 +32,25 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-/* The id's results on the wanted devices; only its failures, if it has any. */
+static bool has_result(const Report *report, const char *id)
+{
+    for (guint i = 0; i < report->results->len; i++)
+        if (strcmp(((Result *)report->results->pdata[i])->id, id) == 0)
+            return true;
+    return false;
+}
+
+/* The results on the wanted devices that have this id, or else whose ids start with these parts;
+ * only the failures, if there are any. */
 static GPtrArray *find_candidates(const Report *report, const char *id, char *device)
 {
     GPtrArray *found = g_ptr_array_new();
     bool any_failed = false;
+    bool whole = has_result(report, id);
+    g_autofree char *start = g_strconcat(id, "/", NULL);
     for (guint i = 0; i < report->results->len; i++) {
         Result *result = report->results->pdata[i];
-        if (strcmp(result->id, id) == 0 &&
+        if ((whole ? strcmp(result->id, id) == 0 : g_str_has_prefix(result->id, start)) &&
             device_is_wanted(report_find_device(report, result->device),
                              device ? (char *[]){device, NULL} : NULL)) {
             g_ptr_array_add(found, result);
@@ -60,6 +71,22 @@ static char *list_devices(const GPtrArray *results)
     return g_string_free(list, FALSE);
 }
 
+/* Fails, with the choices, unless the results differ only in their devices. */
+static bool check_one_id(const GPtrArray *results, const char *id, GError **error)
+{
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    for (guint i = 0; i < results->len; i++) {
+        char *own = ((Result *)results->pdata[i])->id;
+        if (!g_ptr_array_find_with_equal_func(ids, own, g_str_equal, NULL))
+            g_ptr_array_add(ids, own);
+    }
+    if (ids->len < 2)
+        return true;
+    g_ptr_array_add(ids, NULL);
+    g_autofree char *choices = text_suggest(id, (const char *const *)ids->pdata);
+    return fail(error, ERROR_INPUT, "\"%s\" starts several results' ids; %s", id, choices);
+}
+
 static bool fail_for_unknown_id(const Report *report, const char *id, GError **error)
 {
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
@@ -75,6 +102,8 @@ static bool fail_for_unknown_id(const Report *report, const char *id, GError **e
 static const Result *find_result(const Report *report, const char *id, char *device, GError **error)
 {
     g_autoptr(GPtrArray) found = find_candidates(report, id, device);
+    if (!check_one_id(found, id, error))
+        return NULL;
     g_autoptr(GPtrArray) anywhere = find_candidates(report, id, NULL);
     g_autofree char *devices = list_devices(found->len > 0 ? found : anywhere);
     const Result *result = found->len == 1 ? found->pdata[0] : NULL;
@@ -114,6 +143,26 @@ static bool clear_directory(const char *path, GError **error)
     return true;
 }
 
+/* What the suggested command lacks of the run's set-up, and what it should show. */
+static void add_cautions(Document *document, const Subject *subject)
+{
+    if (subject->device->driver_path && !subject->sources->drivers) {
+        g_autofree char *driver = text_shell_path(subject->device->driver_path);
+        document_add(document, SECTION_TEXT, TONE_UNSURE,
+                     "To test the run's own driver, give repro --driver %s", driver);
+    }
+    const cJSON *variables = cJSON_GetObjectItem(subject->report->suite.options, "variables");
+    const cJSON *name = NULL;
+    cJSON_ArrayForEach(name, variables)
+        if (cJSON_IsString(name))
+            document_add(document, SECTION_TEXT, TONE_UNSURE,
+                         "The run set %s for this driver: set it again.", name->valuestring);
+    if (subject->result->status == STATUS_PASS)
+        document_add(document, SECTION_TEXT, TONE_UNSURE,
+                     "%s passed in this report, so expect a pass: there is no failure to show.",
+                     subject->result->id);
+}
+
 static void show_host_probe(const Subject *subject)
 {
     const Suite *suite = subject->suite;
@@ -122,11 +171,17 @@ static void show_host_probe(const Subject *subject)
     g_autofree char *probe = g_strjoin("/", spec->workload->name, spec->name, NULL);
     g_autofree char *only = text_shell_word(probe);
     g_autofree char *device = text_shell_word(subject->device->id);
+    g_autoptr(GString) drivers = g_string_new(NULL);
+    for (char **path = subject->sources->drivers; path && *path; path++) {
+        g_autofree char *driver = text_shell_path(*path);
+        g_string_append_printf(drivers, " --driver %s", driver);
+    }
     g_autoptr(Document) document = document_new();
+    add_cautions(document, subject);
     document_add(document, SECTION_TEXT, TONE_PLAIN,
                  "This probe of the host API is a function in clvet, so there is no C file. Run");
-    document_add(document, SECTION_CODE, TONE_PLAIN, "clvet run %s --only %s --device=%s", name,
-                 only, device);
+    document_add(document, SECTION_CODE, TONE_PLAIN, "clvet run %s --only %s --device=%s%s", name,
+                 only, device, drivers->str);
     print_document(document);
 }
 
@@ -135,11 +190,19 @@ static void show_reproducer(const Subject *subject, const char *directory, guint
 {
     g_autofree char *word = text_shell_path(directory);
     g_autofree char *program = g_build_filename(directory, PROGRAM_FILE, NULL);
+    const char *named = subject_named_driver(subject);
+    g_autofree char *driver = named ? text_shell_word(named) : NULL;
+    g_autofree char *setting =
+        named ? g_strdup_printf("OCL_ICD_VENDORS=%s ", driver) : g_strdup("");
     g_autoptr(Document) document = document_new();
     document_add(document, SECTION_TEXT, TONE_PLAIN, "Wrote %s%s. Run it with", program,
                  data_files > 0 ? ", and its data beside it" : "");
     document_add(document, SECTION_CODE, TONE_PLAIN,
-                 "cd %s && cc " PROGRAM_FILE " -lOpenCL && ./a.out", word);
+                 "cd %s && cc " PROGRAM_FILE " -lOpenCL && %s./a.out", word, setting);
+    add_cautions(document, subject);
+    if (subject->untried)
+        document_add(document, SECTION_TEXT, TONE_UNSURE,
+                     "It was not tried again, as its device was not found; --driver can name it.");
     if (pictures)
         document_add(document, SECTION_TEXT, TONE_PLAIN,
                      "Pictures: " EXPECTED_PICTURE ", " ACTUAL_PICTURE ", and " DIFFERENCE_PICTURE

@@ -12,6 +12,7 @@ const Field device_fields[] = {
     {FIELD(Device, platform, TEXT), .required = true},
     {FIELD(Device, platform_version, TEXT)},
     {FIELD(Device, driver, TEXT)},
+    {FIELD(Device, driver_path, TEXT)},
     {FIELD(Device, driver_version, TEXT), .required = true},
     {FIELD(Device, version, TEXT)},
     {FIELD(Device, c_version, TEXT)},

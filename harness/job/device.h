@@ -14,7 +14,8 @@ typedef struct {
     DeviceType type;
     char *platform;
     char *platform_version;
-    char *driver; /* The file name of the driver's library. */
+    char *driver;      /* The file name of the driver's library. */
+    char *driver_path; /* Its .icd file or library, if the user named it; otherwise NULL. */
     char *driver_version;
     char *version;     /* "OpenCL 3.0 ..." */
     char *c_version;   /* "OpenCL C 1.2 ..." */

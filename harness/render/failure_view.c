@@ -49,8 +49,11 @@ void view_failure(Document *document, const Report *report, const char *path, co
     g_autofree char *id = text_shell_word(result->id);
     g_autofree char *device = text_shell_word(result->device);
     bool several = report->devices->len > 1;
-    document_add(document, SECTION_CODE, TONE_PLAIN, "clvet repro %s %s%s%s -o repro", file, id,
-                 several ? " --device " : "", several ? device : "");
+    const char *named = report_find_device(report, result->device)->driver_path;
+    g_autofree char *driver = named ? text_shell_path(named) : NULL;
+    document_add(document, SECTION_CODE, TONE_PLAIN, "clvet repro %s %s%s%s%s%s -o repro", file, id,
+                 several ? " --device " : "", several ? device : "", named ? " --driver " : "",
+                 named ? driver : "");
 }
 
 /* One entry for each of a case's variants and ways of failing, however many configurations. */

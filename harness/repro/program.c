@@ -116,6 +116,7 @@ static void append_settings(GString *code, const Subject *subject, const Listing
     }
     append_text(g_string_append_c(code, '\n'), "original_platform", subject->device->platform);
     append_text(code, "original_device", subject->device->name);
+    append_text(code, "original_version", subject->device->driver_version);
     g_string_append_printf(
         code,
         "\n#define LAUNCHES %d /* It stops at the first that is wrong. */\n"

@@ -277,7 +277,8 @@ static bool is_worth_trying(const Subject *subject)
 bool subject_complete(Subject *subject, GError **error)
 {
     bool needs_reference = subject->trial->loaded->spec->outline.needs_reference;
-    if ((needs_reference && !find_device(subject, error)) || !find_expectations(subject, error))
+    if (((needs_reference || subject->sources->drivers) && !find_device(subject, error)) ||
+        !find_expectations(subject, error))
         return false;
     if (!is_worth_trying(subject))
         return true;
@@ -285,8 +286,16 @@ bool subject_complete(Subject *subject, GError **error)
         return false;
     if (subject->target.driver)
         return try_here(subject, error);
-    note(subject, "It was not tried again, as its device was not found; --driver can name it.");
+    subject->untried = true;
     return !failed_only_in_company(subject) || take_whole_program(subject, error);
+}
+
+const char *subject_named_driver(const Subject *subject)
+{
+    if (!subject->sources->drivers)
+        return NULL;
+    const Driver *driver = subject->target.driver;
+    return (driver ? driver : (const Driver *)subject->survey->drivers->pdata[0])->named;
 }
 
 /* The title's part that names the device. */

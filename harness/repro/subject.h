@@ -22,6 +22,7 @@ typedef struct {
 
     /* Set by subject_complete() if it ran the job here, and saw it go wrong. */
     Attempt *failure;
+    bool untried; /* It would have run the job, but the device is not here. */
 
     const Sources *sources;
     Suite *suite;
@@ -42,6 +43,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 /* Finds the expectations. If the device is here, runs a job with pictures or parts: a probe that
  * fails only among the others of its program gets the job of them all. */
 bool subject_complete(Subject *subject, GError **error);
+
+/* Which of the drivers that the user named has the device, or else the first; NULL if none was
+ * named. The subject must be complete. */
+const char *subject_named_driver(const Subject *subject);
 
 /* How the job differs from the one in the report, asked before completing it; NULL if it does not.
  */

@@ -16,6 +16,7 @@ static void driver_free(void *pointer)
     g_free(driver->name);
     g_free(driver->library);
     g_free(driver->problem);
+    g_free(driver->named);
     g_free(driver->directory);
     g_strfreev(driver->environment);
     g_free(driver);
@@ -115,7 +116,7 @@ GPtrArray *drivers_find(char **paths, GError **error)
             g_prefix_error(error, "a driver is an .icd file or a library: ");
             return NULL;
         }
-        add_driver(drivers, path)->named = true;
+        add_driver(drivers, path)->named = g_strdup(path);
     }
     return g_steal_pointer(&drivers);
 }

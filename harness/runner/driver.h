@@ -7,7 +7,7 @@ typedef struct {
     char *name;    /* The file name of its .icd file or library. */
     char *library; /* For dlopen(); NULL if `problem` is set. */
     char *problem; /* Why its .icd file names no library. */
-    bool named;    /* By the user, rather than found. */
+    char *named;   /* Its path, if the user named it; NULL if it was found. */
 
     /* Set by driver_isolate(). */
     char *directory;

@@ -88,6 +88,7 @@ static int add_devices(Survey *survey, const Driver *driver, const cJSON *object
         g_free(device->id);
         device->id = make_id(survey->report, device);
         device->driver = g_path_get_basename(driver->library);
+        device->driver_path = driver->named ? g_utf8_make_valid(driver->named, -1) : NULL;
         g_ptr_array_add(survey->report->devices, device);
         g_ptr_array_add(survey->targets, targets->pdata[i]);
     }

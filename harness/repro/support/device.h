@@ -75,8 +75,9 @@ static void open_device(const char *wanted)
             clGetDeviceInfo(devices[d], CL_DEVICE_NAME, sizeof name, name, NULL);
             clGetDeviceInfo(devices[d], CL_DRIVER_VERSION, sizeof version, version, NULL);
             snprintf(title, sizeof title, "%s: %s, driver %s", platform, name, version);
-            int likeness =
-                1 + 2 * is_named(platform, original_platform) + is_named(name, original_device);
+            int likeness = 1 + 4 * is_named(platform, original_platform) +
+                           2 * is_named(name, original_device) +
+                           is_named(version, original_version);
             if (likeness > best && (!wanted || strstr(title, wanted))) {
                 best = likeness;
                 device = devices[d];
@@ -88,7 +89,10 @@ static void open_device(const char *wanted)
         puts(wanted ? "no OpenCL device matches the argument" : "no OpenCL device");
         finish(CANNOT_RUN);
     }
-    printf("%s%s\n", chosen, best < 4 ? " (not the device that this file was made for)" : "");
+    printf("%s%s\n", chosen,
+           best < 7   ? " (not the device that this file was made for)"
+           : best < 8 ? " (not the driver version that this file was made for)"
+                      : "");
 
     cl_int code;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &code);
