@@ -298,3 +298,27 @@ def test_rank_states_ties_and_the_geometric_mean(clvet):
     file = clvet.write("a.json", report(results, [device(name, name) for name in times]))
     outcome = clvet("rank", file)
     assert outcome.code == 0 and outcome.out.count("tie") == 2 and "0.499" in outcome.out
+
+
+def test_the_sides_of_one_ab_keep_their_order(clvet):
+    for side, ns in zip(PAIRED, (1e6, 2e6), strict=True):
+        clvet.write(f"gate/{side['side']}.json", report([result(rounds=steady(ns, 12))], **side))
+    files = ["gate/old.json", "gate/new.json"]
+    for command, words in [(["compare"], "slower"), (["render", "--format", "junit"], "<failure")]:
+        right = clvet(*command, *files)
+        assert words in right.out and not right.err
+        assert clvet(*command, "gate") == right
+        globbed = clvet(*command, *reversed(files))
+        assert (globbed.code, globbed.out) == (right.code, right.out) and "old side" in globbed.err
+
+
+def test_separate_runs_are_taken_as_given(clvet):
+    clvet.write("runs/old.json", report([result("a"), result("b")]))
+    later = report([result("a"), result("b", "wrong")], started="2027-01-03T16:00:00Z")
+    clvet.write("runs/new.json", later)
+    backwards = clvet("compare", "runs/new.json", "runs/old.json")
+    assert "1 fixed" in backwards.out and "the later one" in backwards.err
+    assert clvet("compare", "runs").code == 1
+    assert clvet("render", "runs") == clvet("render", "runs", "--view", "history")
+    assert "did you mean --format junit?" in clvet("render", "runs", "-o", "junit.xml").err
+    assert "did you mean junit?" in clvet("render", "runs", "--format", "xml").err

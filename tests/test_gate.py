@@ -31,7 +31,9 @@ def test_ab_names_a_new_failure_after_trying_again(clvet):
     assert (outcome.code, good["change"], bad["change"]) == (1, "unchanged", "newly failing")
     assert bad["old"]["attempts"] == bad["new"]["failures"] == 4
     mirrored = clvet("compare", "ab/new.json", "ab/old.json")
-    assert mirrored.code == 0 and "1 fixed" in mirrored.out
+    assert mirrored.code == 1 and "ab/old.json is the old side" in mirrored.err
+    assert f"clvet repro ab/new.json {bad['id']} --driver {POCL} -o repro" in mirrored.out
+    assert "The run set CLVET_FAULT" in clvet("repro", "ab/new.json", "tonemap/small").out
     assert "drop-group" not in (clvet.directory / "ab/new.json").read_text()
 
 
@@ -93,6 +95,12 @@ def test_only_a_changed_sweep_excuses_a_result_that_left_the_suite(clvet, groups
     options = ["--work-groups", groups] if groups else []
     outcome = clvet.run(*run, "--baseline", clvet.write("old.json", old), *options, "--json")
     assert (outcome.code, json.loads(outcome.out)["counts"]["missing"]) == (code, code)
+
+
+def test_ab_on_no_device_leaves_no_reports(clvet):
+    outcome = clvet("ab", POCL, POCL, suite(clvet), "--device", "gpu")
+    assert outcome.code == 3 and "clvet-results" not in outcome.out
+    assert not (clvet.directory / "clvet-results").exists()
 
 
 def test_a_mistyped_driver_costs_no_earlier_report(clvet):

@@ -417,3 +417,28 @@ def test_init_writes_a_suite_that_runs(clvet):
 
     clvet.write("src/k.json", "edited")
     assert clvet(*command).code == 2 and (clvet.directory / "src/k.json").read_text() == "edited"
+
+
+def test_init_sizes_buffers_by_the_launch_unless_the_kernel_reaches_further(clvet):
+    bodies = {
+        "if (i < n) out[i] += 2 * in[i];": ("n", "n"),
+        "out[i + 1] = in[n - 1 - i];": ("n", "n"),
+        "for (int j = 0; j < n; j++) { int at = i * n + j; out[i] += in[at]; }": ("n * n", "n"),
+        "for (int j = 0; j < n * n; j++) out[i] += in[j];": ("n * n", "n"),
+        "out[(int)in[i]] = in[i + 1];": ("n * n", "n"),
+        "vstore4(in[i], i, out);": ("n", "n * n"),
+        "if (i < 0) return; else out[i + n] = in[get_global_id(0)];": ("n", "n * n"),
+    }
+    head = "(global const float *in, global float *out, int n) { int i = get_global_id(0);"
+    source = "".join(f"kernel void k{i}{head} {body} }}\n" for i, body in enumerate(bodies))
+    assert "`clvet init k.cl`" in clvet("run", clvet.write("k.cl", source)).err
+    assert 'k2: "in" (float) may be indexed past' in clvet("init", "k.cl").out
+    cases = json.loads((clvet.directory / "k.json").read_text())["cases"]
+    shapes = [tuple(each["shape"] for each in c["params"]["buffers"].values()) for c in cases]
+    assert shapes == list(bodies.values())
+
+    assert 'did you mean "kernel/k0"?' in clvet("run", "k.json", "--only", "k0").err
+    only = "kernel/k0/plain/wg=32/q=1,kernel/k[15]"
+    outcome = clvet.run("k.json", *SIMULATED, "--only", only, "--work-groups", 32)
+    assert statuses(outcome, "case") == {"k0": "pass", "k1": "wrong", "k5": "pass"}
+    assert {result["work"] for result in outcome.results.values()} == {256}

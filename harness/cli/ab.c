@@ -3,6 +3,7 @@
 
 #include "analysis/pairing.h"
 #include "cli/gate.h"
+#include "cli/output.h"
 #include "cli/testing.h"
 #include "runner/confirm.h"
 
@@ -101,7 +102,7 @@ static ExitCode alternate(char **argv, GError **error)
         !add_side(&testing, &own, &gate, SIDE_OLD, operands[0], error) ||
         !add_side(&testing, &own, &gate, SIDE_NEW, operands[1], error))
         return EXIT_BAD_INPUT;
-    testing_choose(&testing, NULL, gate.compare.pairs);
+    bool matched = testing_choose(&testing, NULL, gate.compare.pairs);
     if (!pair_sides(testing.run, gate.compare.pairs, error) ||
         !testing_open_reports(&testing, own.directory, error))
         return EXIT_BAD_INPUT;
@@ -114,7 +115,14 @@ static ExitCode alternate(char **argv, GError **error)
     confirm_suspects(run, old, &gate.compare, &schedule.timing, gate.budget_s);
     if (!testing_finish(&testing, error))
         return EXIT_BAD_INPUT;
-    return gate_conclude(&gate, old, run->surveys[SIDE_NEW]->report, run->paths[SIDE_NEW], error);
+    /* Reports of no device are kept only where a script may look for them. */
+    bool kept = matched || own.directory;
+    if (!kept) {
+        g_autofree char *directory = g_path_get_dirname(run->paths[SIDE_NEW]);
+        output_discard(directory);
+    }
+    return gate_conclude(&gate, old, run->surveys[SIDE_NEW]->report,
+                         kept ? run->paths[SIDE_NEW] : NULL, error);
 }
 
 const Command ab_command = {
@@ -124,6 +132,7 @@ const Command ab_command = {
     .most_operands = 3,
     .summary = "Gate an update: run a suite (default: ci) on two drivers in alternation",
     .examples = "  clvet ab /etc/OpenCL/vendors/pocl.icd /opt/new/vendors/pocl.icd --device cpu\n"
-                "  clvet ab pocl.icd pocl.icd quick --new-env POCL_AFFINITY=1 -o affinity\n",
+                "  clvet ab pocl.icd pocl.icd quick --new-env POCL_AFFINITY=1 -o gate\n"
+                "  clvet render gate --format junit -o junit.xml\n",
     .run = alternate,
 };

@@ -77,7 +77,8 @@ ExitCode gate_conclude(const Gate *gate, const Report *old, const Report *new, c
     } else {
         g_autoptr(Document) document = document_new();
         view_comparison(document, comparison, new_path);
-        document_add(document, SECTION_HEADING, TONE_PLAIN, "New report: %s", new_path);
+        if (new_path)
+            document_add(document, SECTION_HEADING, TONE_PLAIN, "New report: %s", new_path);
         print_document(document);
     }
     return codes[comparison->verdict];

@@ -29,6 +29,7 @@ void gate_add_budget_option(Gate *gate, GOptionContext *options);
 bool gate_has_options(const Gate *gate);
 bool gate_read_options(Gate *gate, GError **error);
 
-/* Compares, prints the comparison, and returns the exit code for it. */
+/* Compares, prints the comparison, and returns the exit code for it. `new_path` may be NULL if
+ * the new report has no results. */
 ExitCode gate_conclude(const Gate *gate, const Report *old, const Report *new, const char *new_path,
                        GError **error);

@@ -38,6 +38,7 @@ const Command history_command = {
     .most_operands = G_MAXINT,
     .summary = "Find when status or speed changed over many reports, and what else changed then",
     .examples = "  clvet history clvet-results\n"
-                "  clvet history nightly/*.json --since 2027-03-01 --json\n",
+                "  clvet history nightly/*.json --since 2027-03-01 --json\n"
+                "  clvet render clvet-results --view history --format html -o history.html\n",
     .run = history,
 };

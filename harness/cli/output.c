@@ -3,6 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
 
 #define RESULTS_DIRECTORY "clvet-results"
 
@@ -33,4 +36,10 @@ char *output_new(bool directory, GError **error)
     fail(error, ERROR_INPUT, "cannot write in %s/: %s; choose a place with -o", RESULTS_DIRECTORY,
          g_strerror(errno));
     return NULL;
+}
+
+void output_discard(const char *path)
+{
+    file_remove_tree(path);
+    rmdir(RESULTS_DIRECTORY);
 }

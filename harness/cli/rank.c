@@ -38,6 +38,7 @@ const Command rank_command = {
     .most_operands = G_MAXINT,
     .summary = "Put devices side by side, and name those unlike the rest of their model",
     .examples = "  clvet rank cpu.json gpu.json\n"
-                "  clvet rank nodes/ --json\n",
+                "  clvet rank nodes/ --json\n"
+                "  clvet render nodes/ --view ranking --format html -o ranking.html\n",
     .run = rank,
 };

@@ -6,6 +6,7 @@
 #include "cli/many.h"
 #include "cli/output.h"
 #include "cli/print.h"
+#include "cli/sides.h"
 #include "render/comparison_view.h"
 #include "render/export.h"
 #include "render/fleet_view.h"
@@ -25,6 +26,7 @@ static char *document_to_plain_text(const Document *document)
 /* A format prints documents, or else has a function for each view that it can show. */
 typedef struct {
     const char *name;
+    const char *extension;
     char *(*from_document)(const Document *document);
     char *(*from_report)(const Report *report);
     char *(*from_comparison)(const Comparison *comparison);
@@ -32,13 +34,13 @@ typedef struct {
 } Format;
 
 static const Format formats[] = {
-    {"text", .from_document = document_to_plain_text},
-    {"markdown", .from_document = document_to_markdown},
-    {"html", .from_document = document_to_html},
-    {"junit", NULL, report_to_junit, comparison_to_junit, timeline_to_junit},
-    {"csv", NULL, report_to_csv, comparison_to_csv, timeline_to_csv},
-    {"github-action-benchmark", .from_report = report_to_github_action_benchmark},
-    {"bencher", .from_report = report_to_bencher},
+    {"text", "txt", .from_document = document_to_plain_text},
+    {"markdown", "md", .from_document = document_to_markdown},
+    {"html", "html", .from_document = document_to_html},
+    {"junit", "xml", NULL, report_to_junit, comparison_to_junit, timeline_to_junit},
+    {"csv", "csv", NULL, report_to_csv, comparison_to_csv, timeline_to_csv},
+    {"github-action-benchmark", "json", .from_report = report_to_github_action_benchmark},
+    {"bencher", "json", .from_report = report_to_bencher},
 };
 
 typedef struct {
@@ -63,7 +65,7 @@ static char *render_run(Request *request, GError **error)
 
 static char *render_comparison(Request *request, GError **error)
 {
-    g_autoptr(GPtrArray) reports = cli_read_reports(request->paths, error);
+    g_autoptr(GPtrArray) reports = sides_read(request->paths, error);
     g_autoptr(Comparison) comparison =
         reports
             ? comparison_new(reports->pdata[0], reports->pdata[1], &request->gate->compare, error)
@@ -99,20 +101,45 @@ static char *render_ranking(Request *request, GError **error)
     return request->format->from_document(request->document);
 }
 
+/* The names of the formats whose files end in `extension`; "" if there is none. */
+static char *formats_for(const char *extension)
+{
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
+            g_string_append_printf(names, "%s%s", names->len ? " or " : "", formats[i].name);
+    return g_string_free(names, FALSE);
+}
+
+static void mention_likely_format(const char *output)
+{
+    const char *dot = strrchr(output, '.');
+    g_autofree char *likely = formats_for(dot ? dot + 1 : "");
+    if (*likely && strcmp(likely, "text") != 0)
+        complain("%s holds plain text, the default; did you mean --format %s?", output, likely);
+}
+
 static const Format *find_format(const char *name, GError **error)
 {
     const char *names[G_N_ELEMENTS(formats) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         names[i] = formats[i].name;
+    g_autofree char *likely = formats_for(name);
+    if (*likely && !g_strv_contains(names, name)) {
+        fail(error, ERROR_INPUT, "--format: unknown \"%s\"; did you mean %s?", name, likely);
+        return NULL;
+    }
     int index = choice_parse(name, names, "--format", error);
     return index < 0 ? NULL : &formats[index];
 }
 
 /* The View that was named, or else the one that the operands suggest; -1 for an unknown name. */
-static int choose_view(const char *name, char **operands, GError **error)
+static int choose_view(const char *name, char **operands, bool paired, GError **error)
 {
     if (name)
         return choice_parse(name, view_names, "--view", error);
+    if (paired)
+        return VIEW_COMPARISON;
     if (g_file_test(operands[0], G_FILE_TEST_IS_DIR) || g_strv_length(operands) > 2)
         return VIEW_HISTORY;
     return operands[1] ? VIEW_COMPARISON : VIEW_RUN;
@@ -163,7 +190,7 @@ static ExitCode render(char **argv, GError **error)
          "FORMAT"},
         {"view", 0, 0, G_OPTION_ARG_FILENAME, &view_name,
          "One of run, comparison, history, ranking (default: a run for one report, a comparison "
-         "for two, else a history)",
+         "for two or for ab's directory, else a history)",
          "VIEW"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write here, not to standard output",
          "FILE"},
@@ -177,9 +204,13 @@ static ExitCode render(char **argv, GError **error)
     if (!paths || !gate_read_options(&gate, error))
         return EXIT_BAD_INPUT;
     const Format *format = find_format(format_name ? format_name : "text", error);
-    int view = format ? choose_view(view_name, operands, error) : -1;
+    g_auto(GStrv) sides = sides_in_directory(operands);
+    bool paired = sides && !since && g_strv_length(paths) == 2 && sides_are_paired(sides);
+    int view = format ? choose_view(view_name, operands, paired, error) : -1;
     g_autoptr(Document) document = document_new();
-    Request request = {format, paths, &gate, since, document, EXIT_PASSED};
+    Request request = {format,   sides && view == VIEW_COMPARISON ? sides : paths,
+                       &gate,    since,
+                       document, EXIT_PASSED};
     if (view < 0 || !check_request(&request, view, error) ||
         (output && !claim_output(output, paths, error)))
         return EXIT_BAD_INPUT;
@@ -189,6 +220,8 @@ static ExitCode render(char **argv, GError **error)
         return EXIT_BAD_INPUT;
     if (!output)
         print_text(text);
+    else if (!format_name)
+        mention_likely_format(output);
     return request.code;
 }
 

@@ -39,7 +39,9 @@ void testing_add_options(Testing *testing, GOptionContext *options)
         {"image", 0, 0, G_OPTION_ARG_FILENAME, &testing->image,
          "Replace the generated images: EXR, Radiance, PNG or JPEG", "FILE"},
         {"reference", 0, 0, G_OPTION_ARG_FILENAME, &testing->reference,
-         "The driver that gives your own kernels' right answers (default: PoCL)", "PATH"},
+         "The driver that gives your own kernels' right answers (default: in ab the old driver, "
+         "else PoCL)",
+         "PATH"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &testing->seed,
          "Seed for generated inputs and the order of runs (default 1)", "N"},
         {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &testing->timeout,
@@ -79,6 +81,19 @@ static cJSON *note_given(Testing *testing, const char *key, char **values)
     return array;
 }
 
+/* A pasted result id stands for its case. */
+static void cut_result_ids(char **globs)
+{
+    g_autoptr(GRegex) configuration = g_regex_new("/[^/]+/wg=[^/]+/q=[0-9].*", 0, 0, NULL);
+    for (; *globs; globs++) {
+        if (!g_utf8_validate(*globs, -1, NULL) || !g_regex_match(configuration, *globs, 0, NULL))
+            continue;
+        g_autofree char *id = *globs;
+        *globs = g_regex_replace_literal(configuration, id, -1, 0, "", 0, NULL);
+        complain("--only chooses whole cases, so %s stands for %s", id, *globs);
+    }
+}
+
 static bool read_selection(Testing *testing, GError **error)
 {
     testing->given = cJSON_CreateObject();
@@ -89,6 +104,7 @@ static bool read_selection(Testing *testing, GError **error)
         note_given(testing, "devices", testing->devices);
     if (testing->only) {
         testing->selection.only = split_commas(testing->only);
+        cut_result_ids(testing->selection.only);
         note_given(testing, "only", testing->selection.only);
     }
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
@@ -177,7 +193,7 @@ bool testing_survey(Testing *testing, char **drivers, char **settings, GError **
     return true;
 }
 
-void testing_choose(Testing *testing, Report *baseline, char **pairs)
+bool testing_choose(Testing *testing, Report *baseline, char **pairs)
 {
     const Run *run = testing->run;
     bool paired = run->side_count == MAX_SIDES;
@@ -193,6 +209,7 @@ void testing_choose(Testing *testing, Report *baseline, char **pairs)
     for (guint i = baseline ? baseline->devices->len : 0; i-- > 0;)
         if (!chosen || !g_hash_table_contains(chosen, baseline->devices->pdata[i]))
             g_ptr_array_remove_index(baseline->devices, i);
+    return chosen != NULL;
 }
 
 static char *side_path(const char *directory, const Report *report)
@@ -226,7 +243,7 @@ bool testing_open_reports(Testing *testing, const char *output, GError **error)
     bool opened = made && open_reports(testing, made, error);
     /* Left empty, it would be taken for a damaged report. */
     if (made && !opened)
-        file_remove_tree(made);
+        output_discard(made);
     return opened;
 }
 

@@ -36,8 +36,8 @@ bool testing_start(Testing *testing, const char *suite_name, const char *picture
 /* Finds the devices of some drivers, and gives them to the run as its next side. */
 bool testing_survey(Testing *testing, char **drivers, char **settings, GError **error);
 /* Keeps the devices that --device asks for, in each side and in `baseline`, which may be NULL. If
- * it names one that does not exist, says so and keeps none. */
-void testing_choose(Testing *testing, Report *baseline, char **pairs);
+ * it names one that does not exist, says so, keeps none and returns false. */
+bool testing_choose(Testing *testing, Report *baseline, char **pairs);
 /* Claims a file for each side's report and writes it, still empty. `output` is the file, or for two
  * sides their directory; NULL for a new one. */
 bool testing_open_reports(Testing *testing, const char *output, GError **error);

@@ -146,6 +146,13 @@ static bool read_text(Reader *reader, const char *text, size_t length, const cha
                       GError **error)
 {
     g_autoptr(cJSON) json = json_parse(text, length, path, error);
+    if (!json && g_str_has_suffix(path, ".cl")) {
+        g_autofree char *word = text_shell_path(path);
+        g_clear_error(error);
+        return fail(error, ERROR_INPUT,
+                    "%s is a kernel's source, not a suite; `clvet init %s` writes one for it", path,
+                    word);
+    }
     if (json && read_json(reader, json, path, error))
         return true;
     if (json && error)
@@ -179,27 +186,42 @@ static bool read_named(Reader *reader, const char *name, const char *directory, 
            read_text(reader, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
 }
 
-/* A misspelt glob must not narrow a gate in silence. */
-static bool check_glob(const Suite *suite, const char *glob, GError **error)
+/* For a glob that matches nothing: the cases that it may mean, or else the workloads. */
+static char *suggest_selection(const Suite *suite, const char *glob)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *head = g_strndup(glob, strcspn(glob, "/"));
+    g_autoptr(GPtrArray) workloads = g_ptr_array_new();
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < suite->cases->len; i++) {
         const SuiteCase *spec = suite->cases->pdata[i];
         const char *workload = spec->workload->name;
+        if (!g_ptr_array_find_with_equal_func(workloads, workload, g_str_equal, NULL))
+            g_ptr_array_add(workloads, (void *)workload);
         for (int part = 0; part < suite_case_part_count(spec); part++) {
             const char *name = suite_case_part_name(spec, part);
-            if (selection_glob_matches(glob, workload, name) ||
+            if (fnmatch(glob, name, 0) == 0)
+                return g_strdup_printf("did you mean \"%s/%s\"?", workload, glob);
+            if (fnmatch(head, workload, 0) == 0)
+                g_ptr_array_add(cases, g_strjoin("/", workload, name, NULL));
+        }
+    }
+    GPtrArray *names = cases->len > 0 ? cases : workloads;
+    g_ptr_array_add(names, NULL);
+    return text_suggest(names == cases ? glob : head, (const char *const *)names->pdata);
+}
+
+/* A misspelt glob must not narrow a gate in silence. */
+static bool check_glob(const Suite *suite, const char *glob, GError **error)
+{
+    for (guint i = 0; i < suite->cases->len; i++) {
+        const SuiteCase *spec = suite->cases->pdata[i];
+        const char *workload = spec->workload->name;
+        for (int part = 0; part < suite_case_part_count(spec); part++)
+            if (selection_glob_matches(glob, workload, suite_case_part_name(spec, part)) ||
                 selection_glob_matches(glob, workload, spec->name))
                 return true;
-            if (strchr(glob, '/'))
-                g_ptr_array_add(names, g_strjoin("/", workload, name, NULL));
-        }
-        if (!strchr(glob, '/') &&
-            !g_ptr_array_find_with_equal_func(names, workload, g_str_equal, NULL))
-            g_ptr_array_add(names, g_strdup(workload));
     }
-    g_ptr_array_add(names, NULL);
-    g_autofree char *suggestion = text_suggest(glob, (const char *const *)names->pdata);
+    g_autofree char *suggestion = suggest_selection(suite, glob);
     return fail(error, ERROR_INPUT, "--only: \"%s\" matches nothing in the suite %s; %s", glob,
                 suite->name, suggestion);
 }
