@@ -37,9 +37,10 @@ static void add_left_out(Document *document, const Ranking *ranking)
             const Contender *contender = &g_array_index(ranking->contenders, Contender, i);
             if (contender->left_out[reason] == 0)
                 continue;
-            document_add(document, SECTION_DETAIL, TONE_PLAIN, "%d %s: %s, in %s",
+            bool has_path = g_str_has_suffix(contender->label, contender->path);
+            document_add(document, SECTION_DETAIL, TONE_PLAIN, "%d %s: %s%s%s",
                          contender->left_out[reason], reasons[reason], contender->label,
-                         contender->path);
+                         has_path ? "" : ", in ", has_path ? "" : contender->path);
             curable |= reason != LEFT_OUT_NOT_PASSED;
         }
     }
