@@ -1,6 +1,7 @@
 """The voxelize kernels on a real driver, and the faults that their check must catch."""
 
 import random
+import resource
 
 import pytest
 
@@ -64,6 +65,18 @@ def test_more_teams_than_the_list_holds(clvet):
     suite = clvet.write("suite.json", {"cases": [case("slivers", ["tuned"], tuned_for="gpu")]})
     outcome = clvet.run(suite, "--rounds", 1, "--mesh", mesh)
     assert statuses(outcome) == ["pass"]
+
+
+def test_the_largest_work_group_fits_a_small_stack(clvet):
+    """Threads get 2 MiB where the stack is unlimited, as is usual on clusters."""
+    limits = resource.getrlimit(resource.RLIMIT_STACK)
+    resource.setrlimit(resource.RLIMIT_STACK, (2 << 20, limits[1]))
+    try:
+        options = ["--work-groups", "max", "--build-options=-cl-opt-disable"]
+        outcome = run(clvet, [case("large", triangles=700)], *options)
+    finally:
+        resource.setrlimit(resource.RLIMIT_STACK, limits)
+    assert statuses(outcome) == ["pass"] * 2
 
 
 @pytest.mark.parametrize("name", ["koala.obj", "Spider_binary.stl"])

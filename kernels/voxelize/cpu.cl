@@ -65,14 +65,13 @@ INLINE void find_box(Span *box, Ints (*corners)[3], int axis, Ints low, Ints hig
         min(max(max(corners[0][axis], corners[1][axis]), corners[2][axis]) >> STEP_BITS, high);
 }
 
-LANES_KERNEL void find_rows(BATCH_PARAMETERS, global Rows *rows)
+/* For the sixteen triangles from number `first`. Inlined, a driver could give each work-item of a
+ * group its own copy of the arrays, all on one stack. */
+__attribute__((noinline)) void note_rows(BATCH_PARAMETERS, int first, global Rows *rows)
 {
     Slab slab;
     set_up_slab(SLAB_ARGUMENTS, &slab);
-    int first = get_global_id(0) * LANES;
     int count = batch[meshes].first;
-    if (first >= count)
-        return;
     Ints numbers = first + to_ints(LANE_NUMBERS);
     int items[LANES];
     vstore16(min(numbers, (Ints)(count - 1)), 0, items);
@@ -83,11 +82,17 @@ LANES_KERNEL void find_rows(BATCH_PARAMETERS, global Rows *rows)
     find_box(&y, corners, 1, slab.low.y, slab.high.y);
     find_box(&z, corners, 2, slab.low.z, slab.high.z);
     Ints empty = (x.first > x.last) | (y.first > y.last) | (numbers >= count);
-    rows += get_global_id(0);
     vstore16(convert_short16(z.first), 0, rows->first_z);
     vstore16(convert_short16(z.last | empty), 0, rows->last_z);
     vstore16(convert_short16(y.first), 0, rows->first_y);
     vstore16(convert_short16(y.last), 0, rows->last_y);
+}
+
+LANES_KERNEL void find_rows(BATCH_PARAMETERS, global Rows *rows)
+{
+    uint vector = get_global_id(0);
+    if (vector * LANES < batch[meshes].first)
+        note_rows(SLAB_ARGUMENTS, batch, meshes, vector * LANES, &rows[vector]);
 }
 
 /* A bit for each lane that is true. */

@@ -64,11 +64,11 @@ INLINE bool meets_cell(const Tests *t, int x, int y, int z)
            inside_edge(&t->e1, x, y, z) && inside_edge(&t->e2, x, y, z);
 }
 
-kernel void mark_boxes(SLAB_PARAMETERS, uint vertex_base, uint triangle_base, uint triangle_count)
+/* Apart from its kernel for the reason that lanes.cl gives. */
+void mark_box(SLAB_PARAMETERS, uint vertex_base, uint triangle_base, uint triangle_count, uint item)
 {
     Slab slab;
     set_up_slab(SLAB_ARGUMENTS, &slab);
-    uint item = get_global_id(0);
     Triangle t;
     if (item >= triangle_count || !load_triangle(&slab, vertex_base, triangle_base + item, &t))
         return;
@@ -87,4 +87,9 @@ kernel void mark_boxes(SLAB_PARAMETERS, uint vertex_base, uint triangle_base, ui
             }
         }
     }
+}
+
+kernel void mark_boxes(SLAB_PARAMETERS, uint vertex_base, uint triangle_base, uint triangle_count)
+{
+    mark_box(SLAB_ARGUMENTS, vertex_base, triangle_base, triangle_count, get_global_id(0));
 }
