@@ -182,7 +182,7 @@ def test_the_old_driver_is_the_reference_in_ab_and_reports_can_be_ranked(clvet):
     assert "1 pass on both sides" in outcome.out, outcome.err
     assert new["reference"].startswith("Oclgrind") and "opt-disable" not in new["reference"]
     ranking = clvet("rank", "ab/old.json", "ab/new.json")
-    assert ranking.code == 0 and "over the 1 case that all passed" in ranking.out
+    assert ranking.code == 0 and "over the 1 case that all ran alike" in ranking.out
 
 
 def test_saved_outputs_serve_as_expected_files_and_a_baseline_catches_a_change(clvet):

@@ -64,7 +64,7 @@ def test_a_dropped_work_group_is_caught(clvet, workload):
 
 
 IN_TILE = "get_global_id(0) / 8 == 3 && get_global_id(1) / 8 == 2"
-DIMMER = ("] = ", f"] = ({IN_TILE} ? 0.999f : 1.0f) * ")
+DIMMER = f"({IN_TILE} ? 0.999f : 1.0f) * "
 BRIGHTER_MEAN = (
     "index, 1, sum,",
     "index, 1, scaled(sum, index % 64 / 8 == 4 && index / 64 / 8 == 3 ? 1.01f : 1),",
@@ -77,8 +77,8 @@ WRONG_TILES = {
         "if (item >= triangle_count",
     ),
     "stencil/wide": ("result[k] = ", "result[k] = (row / 8 == 50 ? 0.999f : 1.0f) * "),
-    "tonemap/small": DIMMER,
-    "reframe/small": DIMMER,
+    "tonemap/small": ("+ x] = ", f"+ x] = {DIMMER}"),
+    "reframe/small": ("+ column] = ", f"+ column] = {DIMMER}"),
     "etc1s/blocks": (
         "blocks[item] = encode_with(",
         "blocks[item] = (uchar8)(0, 0, 0, 0, 0, 0, 0, item % 16 / 2 == 3 && item / 32 == 2) ^ "
