@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <xxhash.h>
 
-enum { PAGE_BYTES = 4096, LEAST_HUGE_BYTES = 4 << 20 };
+enum { LEAST_HUGE_BYTES = 4 << 20 };
 
 void *bulk_alloc(size_t size)
 {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { PAGE_BYTES = 4096 };
+
 typedef struct Blob {
     void *data;
     size_t size;

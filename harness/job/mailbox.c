@@ -5,8 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { PAGE_BYTES = 4096 };
-
 bool mailbox_open(Mailbox *mailbox, GError **error)
 {
     *mailbox = (Mailbox){.file = memfd_create("clvet", MFD_CLOEXEC)};

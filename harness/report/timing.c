@@ -16,13 +16,6 @@
 /* No device starts and ends a command in less. */
 #define LEAST_DEVICE_TIME_NS 50
 
-int compare_doubles(const void *left, const void *right)
-{
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 double median_of(const double *values, size_t count)
 {
     if (count == 0)

@@ -1,10 +1,9 @@
 /* From raw samples to a result's time: which clock to believe, and medians. */
 #pragma once
 
+#include "base/order.h"
 #include "report/report.h"
 
-/* For sorting in rising order. */
-int compare_doubles(const void *left, const void *right);
 /* Of `count` values, which stay in their order; 0 for none. */
 double median_of(const double *values, size_t count);
 double median_of_array(const GArray *doubles);

@@ -167,6 +167,20 @@ static void judge_device(Attempt *attempt)
         judge_outputs(attempt);
 }
 
+/* Launches and judges without the mailbox. False if the device could not poison its own buffers. */
+static bool repeat_launch(Attempt *attempt)
+{
+    g_autoptr(GVariant) ran =
+        worker_call(attempt->worker, REQUEST_REPEAT, g_variant_new_byte(attempt->launch.poison),
+                    &attempt->error);
+    if (!ran)
+        return true;
+    bool poisoned = g_variant_get_boolean(ran);
+    if (poisoned)
+        judge_device(attempt);
+    return poisoned;
+}
+
 static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
 {
     Launch *launch = &attempt->launch;
@@ -174,16 +188,8 @@ static void judge_launch(Attempt *attempt, uint8_t poison, bool with_inputs)
         return;
     launch->poison = poison;
     launch->inputs_returned = with_inputs;
-    if (*passed_digest(attempt)) {
-        g_autoptr(GVariant) ran = worker_call(attempt->worker, REQUEST_REPEAT,
-                                              g_variant_new_byte(poison), &attempt->error);
-        if (!ran)
-            return;
-        if (g_variant_get_boolean(ran)) {
-            judge_device(attempt);
-            return;
-        }
-    }
+    if (*passed_digest(attempt) && repeat_launch(attempt))
+        return;
     stage(attempt);
     g_autoptr(GVariant) reply = worker_call(attempt->worker, REQUEST_CHECK,
                                             g_variant_new_boolean(with_inputs), &attempt->error);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/fields.h"
+#include "base/order.h"
 #include "base/random.h"
 
 /* In machine epsilons. Fusing the multiplications and additions of a sum of n terms moves it by
@@ -40,12 +41,6 @@ bool tolerance_read(const cJSON *object, ElementType type, Tolerance *tolerance,
 static bool is_padding(DataType type, size_t element)
 {
     return type.lanes == 3 && element % 4 == 3;
-}
-
-static int compare_doubles(const void *left, const void *right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
 }
 
 /* The median of a sample's distinct magnitudes, so that neither an outlier nor a huge value that
