@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from conftest import SOURCE
+from conftest import OCLGRIND, SOURCE
 
 
 def run(clvet, only, **options):
@@ -109,3 +109,15 @@ def test_a_bad_case_is_refused(clvet, params, message):
     outcome = clvet("run", clvet.write("suite.json", {"cases": [case]}))
     assert outcome.code == 2
     assert message in outcome.err
+
+
+def test_first_launches_overlap_in_a_probe_and_not_by_luck_in_a_workload(clvet):
+    def statuses(suite, only, *options, **fault):
+        options = ["--only", only, "--driver", OCLGRIND, *options]
+        outcome = clvet.run(suite, *options, fault={"kind": "overlap"} | fault)
+        return {result["status"] for result in outcome.results.values()}
+
+    workload = ["smoke", "tonemap", "--variants", "plain", "--queues", 3]
+    assert statuses("conformance", "queue/growing-launches", first=3) == {"crash"}
+    assert statuses(*workload, first=3) == {"pass"}
+    assert statuses(*workload) == {"crash"}

@@ -121,6 +121,7 @@ typedef struct {
     MemoryMode memory;
     bool out_of_order;  /* The queues are out-of-order ones, so only `after` orders steps. */
     bool times_waiting; /* The device times the work from its enqueueing to its start. */
+    bool first_in_turn; /* In the first launch, each step ends before the next is enqueued. */
     char *host_probe;   /* If set, the job is this function of the worker and nothing else. */
 
     /* One pass of the work phase. */

@@ -123,6 +123,7 @@ typedef struct {
     MemoryMode memory;
     uint32_t out_of_order;
     uint32_t times_waiting;
+    uint32_t first_in_turn;
     uint32_t buffers;
     uint32_t steps;
 } JobHeader;
@@ -131,8 +132,9 @@ GVariant *job_to_variant(const Job *job)
 {
     GVariantBuilder row;
     g_variant_builder_init(&row, G_VARIANT_TYPE("aay"));
-    JobHeader header = {job->submission,    job->memory,       job->out_of_order,
-                        job->times_waiting, job->buffers->len, job->steps->len};
+    JobHeader header = {job->submission,    job->memory,        job->out_of_order,
+                        job->times_waiting, job->first_in_turn, job->buffers->len,
+                        job->steps->len};
     put(&row, &header, sizeof header);
     put_text(&row, job->source->str);
     put_text(&row, job->options->str);
@@ -159,6 +161,7 @@ Job *job_from_variant(GVariant *variant)
     job->memory = header->memory;
     job->out_of_order = header->out_of_order;
     job->times_waiting = header->times_waiting;
+    job->first_in_turn = header->first_in_turn;
     g_string_assign(job->source, source);
     g_string_assign(job->options, options);
     job->host_probe = take(&row, NULL);

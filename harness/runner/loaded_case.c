@@ -90,6 +90,9 @@ Job *loaded_case_job(LoadedCase *loaded, const JobRequest *request, const Device
         !loaded->spec->workload->make_job(loaded->state, request, job, error))
         return NULL;
     job->submission = MAX(job->submission, config->submission);
+    /* A driver prepares each launch shape at its first use. Whether two such uses meet is luck, on
+     * which no workload's verdict should rest: the probes of queues make them meet every time. */
+    job->first_in_turn = !loaded->spec->workload->untimed && job_queue_count(job) > 1;
     if (config->memory != MEMORY_COPY)
         job->memory = config->memory;
     if (*config->build_options)

@@ -165,6 +165,27 @@ static bool submit_alone(Execution *execution, Phase phase, GError **error)
     return true;
 }
 
+static bool submit_in_turn(Execution *execution, Phase phase, GError **error)
+{
+    for (int i = 0; i < (int)execution->job->steps->len; i++) {
+        const Step *step = job_step(execution->job, i);
+        if (step->phase == phase &&
+            !(step_enqueue(execution, step, &execution->events[i], error) &&
+              cl_ok(clFlush(execution->queues[step->queue]), "clFlush", error) &&
+              cl_wait(1, &execution->events[i], error)))
+            return false;
+    }
+    return true;
+}
+
+static bool submit(Execution *execution, Phase phase, GError **error)
+{
+    if (execution->job->first_in_turn && !execution->launched)
+        return submit_in_turn(execution, phase, error);
+    return execution->feeders ? feeders_submit(execution->feeders, phase, error)
+                              : submit_alone(execution, phase, error);
+}
+
 /* From the first start to the last end of what is timed; 0 if the device gives no usable time. */
 static double device_span_ns(const Job *job, const GPtrArray *events)
 {
@@ -207,8 +228,7 @@ static bool run_phase(Execution *execution, Phase phase, Sample *sample, GError 
 
     g_autoptr(GPtrArray) events = g_ptr_array_new_full(steps, release_event);
     int64_t start = clock_now_ns();
-    bool ok = execution->feeders ? feeders_submit(execution->feeders, phase, error)
-                                 : submit_alone(execution, phase, error);
+    bool ok = submit(execution, phase, error);
     for (guint i = 0; i < job->steps->len; i++)
         if (execution->events[i])
             g_ptr_array_add(events, g_steal_pointer(&execution->events[i]));
@@ -244,7 +264,9 @@ bool execution_read(Execution *execution, bool with_inputs, double *download_ns,
 
 bool execution_launch(Execution *execution, GError **error)
 {
-    return run_phase(execution, PHASE_SETUP, NULL, error) && launch(execution, NULL, error);
+    bool ok = run_phase(execution, PHASE_SETUP, NULL, error) && launch(execution, NULL, error);
+    execution->launched = true;
+    return ok;
 }
 
 bool execution_time(Execution *execution, const Block *block, GArray *host_ns, GArray *device_ns,

@@ -16,6 +16,7 @@ typedef struct {
     GHashTable *samplers;       /* For each StepArg that is one. */
     DeviceBuffer *buffers;
     bool inherited; /* The buffers are an earlier job's, with its inputs in them. */
+    bool launched;
     int queue_count;
     cl_command_queue queues[MAX_QUEUES];
     cl_event *events; /* For each step, while its phase runs. */

@@ -1,4 +1,5 @@
-/* Host probes of calls made from several threads at once. */
+/* Host probes of work from several threads or queues at once. */
+#include "base/clock.h"
 #include "base/embedded.h"
 #include "worker/probes.h"
 
@@ -72,11 +73,46 @@ static void parallel_builds(Lab *lab)
     run_together(lab, build_and_launch, false);
 }
 
+static cl_event start_launch(Lab *lab, cl_command_queue queue, cl_kernel kernel, size_t items)
+{
+    cl_event *event = lab_event(lab);
+    CALL(lab, clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &items, &(size_t){1}, 0, NULL, event);
+    CALL(lab, clFlush, queue);
+    return *event;
+}
+
+/* Each launch is larger than any before it, so the driver prepares a new shape while others are
+ * still running. One burst of them may miss a race, so there are as many as time allows. */
+static void growing_launches(Lab *lab)
+{
+    enum { QUEUES = 32, MOST_BURSTS = 10 };
+    static const double enough_ns = 0.5e9;
+    cl_command_queue queues[QUEUES];
+    for (int i = 0; i < QUEUES; i++)
+        queues[i] = lab_queue(lab, 0);
+    /* The option makes it a program that no other probe has launched at a larger size. */
+    cl_kernel kernel =
+        lab_kernel_from(lab, HOST_KERNELS, "-DGROWING", "spin", lab_buffer(lab, lasting_words(1)));
+    /* Compiling is no part of the time. */
+    size_t items = 1;
+    lab_wait(lab, lab->queue, start_launch(lab, lab->queue, kernel, items));
+
+    int64_t start = clock_now_ns();
+    for (int burst = 0; burst < MOST_BURSTS && clock_since_ns(start) < enough_ns; burst++) {
+        cl_event events[QUEUES];
+        for (int i = 0; i < QUEUES; i++)
+            events[i] = start_launch(lab, queues[i], kernel, ++items);
+        for (int i = 0; i < QUEUES; i++)
+            lab_wait(lab, queues[i], events[i]);
+    }
+}
+
 static const char rule[] = "Multiple Host Threads";
 
 const HostProbe thread_host_probes[] = {
     {"queue-per-thread", queue_per_thread, .rule = rule},
     {"shared-queue", shared_queue, .rule = rule},
     {"parallel-builds", parallel_builds, .rule = rule},
+    {"growing-launches", growing_launches, .rule = "Executing Kernels"},
     {0},
 };

@@ -2,6 +2,8 @@
  *   crash, hang, exit, error   in place of the launch
  *   skip            the launch does nothing
  *   lost-queue      likewise, on each queue but the first "queues" that had a launch
+ *   overlap         a crash, if another queue has a launch that was not waited for; with "first",
+ *                   only among so many of a process's launches
  *   drop-group      the last row of work-groups does not run
  *   most-groups     only the first "groups" run in each dimension
  *   twice           the launch runs twice
@@ -40,6 +42,7 @@ static GMutex lock;
 static GHashTable *target_buffers; /* For each kernel, its argument "arg". */
 static GHashTable *first_halves;   /* For the event of a slow launch, that of its extra work. */
 static GHashTable *served_queues;
+static cl_command_queue busy_queue; /* That of the latest launch, until the next wait. */
 
 static void remember(GHashTable *table, void *key, void *value)
 {
@@ -152,6 +155,21 @@ static bool is_served(cl_command_queue queue)
     return g_hash_table_contains(served_queues, queue);
 }
 
+static bool overlaps(cl_command_queue queue)
+{
+    static int launches;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    bool other_is_busy = busy_queue && busy_queue != queue;
+    busy_queue = queue;
+    return launches++ < fault_number("first", INFINITY) && other_is_busy;
+}
+
+static cl_int wait_for_events(cl_uint count, const cl_event *events)
+{
+    g_atomic_pointer_set(&busy_queue, NULL);
+    return driver->clWaitForEvents(count, events);
+}
+
 /* The faults that change only what is asked of the driver. */
 static cl_int enqueue_altered(Launch launch)
 {
@@ -191,7 +209,7 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
     if (!strikes(&launch))
         return enqueue(&launch);
 
-    if (fault_is("crash")) {
+    if (fault_is("crash") || (fault_is("overlap") && overlaps(queue))) {
         g_printerr("the driver's last words\n");
         abort();
     }
@@ -240,4 +258,6 @@ void install_launch_faults(cl_icd_dispatch *table)
     table->clEnqueueNDRangeKernel = enqueue_kernel;
     table->clGetEventProfilingInfo = get_profiling_info;
     table->clReleaseEvent = release_event;
+    if (fault_is("overlap"))
+        table->clWaitForEvents = wait_for_events;
 }
