@@ -6,7 +6,7 @@ import random
 
 import numpy
 import pytest
-from reports import device, report, result, steady
+from reports import device, night, report, result, steady
 from scipy import stats
 
 PAIRED = [{"pairing": "p", "side": side} for side in ("old", "new")]
@@ -322,3 +322,51 @@ def test_separate_runs_are_taken_as_given(clvet):
     assert clvet("render", "runs") == clvet("render", "runs", "--view", "history")
     assert "did you mean --format junit?" in clvet("render", "runs", "-o", "junit.xml").err
     assert "did you mean junit?" in clvet("render", "runs", "--format", "xml").err
+
+
+def wrong(*counts, **more):
+    """A result with so many of 1,000 elements wrong in each attempt."""
+    check = {"elements": 1000, "attempts": len(counts), "failures": len(counts), "bad": counts[0]}
+    check |= {"fewest_bad": min(counts), "most_bad": max(counts)}
+    return result(status="wrong", check=check, **more)
+
+
+@pytest.mark.parametrize(
+    "old, new, change",
+    [
+        (wrong(50), wrong(1000), "worse"),
+        (wrong(50), wrong(900), "still failing"),
+        (wrong(1), wrong(400), "still failing"),
+        (wrong(1), wrong(3, 3, 3, 3), "worse"),
+        (wrong(1), wrong(2, 2, 2, 2), "still failing"),
+        (wrong(250, 250, 250), wrong(1000, 1000), "worse"),
+        (wrong(1, 4, 2), wrong(900, 800, 1000), "worse"),
+        (wrong(1, 4, 2), wrong(30, 90, 40), "still failing"),
+        (wrong(0), wrong(600), "worse"),
+        (wrong(1000), wrong(1), "still failing"),
+        (wrong(1), wrong(1000, fingerprint="other"), "still failing"),
+        (result(status="wrong", check={"bad": 1, "failures": 4}), wrong(5), "still failing"),
+    ],
+)
+def test_more_wrong_elements_are_worse_only_beyond_chance(clvet, old, new, change):
+    outcome = compare(clvet, *(report([result("z"), side]) for side in (old, new)))
+    assert (outcome.code, outcome.results[old["id"]]["change"]) == (change == "worse", change)
+
+
+def test_a_report_that_was_cut_down_never_passes(clvet):
+    plain, cut = report([result()]), report([result()], summary={"pass": 1, "wrong": 1})
+    for sides in [(plain, cut), (cut, plain)]:
+        outcome = compare(clvet, *sides)
+        assert outcome.code == 3 and "fewer results than its summary" in outcome.out
+    assert compare(clvet, report([result(), result("b")]), cut).code == 1
+    file = clvet.write("cut.json", cut)
+    assert clvet("run", "--baseline", file).code == 3
+    assert clvet("history", clvet.write("a.json", plain | {"started": night(0)}), file).code == 3
+    assert 'errors="1"' in clvet("render", file, "--format", "junit").out
+
+
+@pytest.mark.parametrize("ns, code", [(1e6, 0), (2e6, 4)])
+def test_a_slowdown_does_not_pass_without_its_rounds(clvet, ns, code):
+    bare = result(rounds=steady(ns)) | {"time": {"median_ns": ns}}
+    outcome = compare(clvet, report([result(rounds=steady(1e6))]), report([bare]))
+    assert (outcome.code, "lacks the rounds" in outcome.out) == (code, code == 4)

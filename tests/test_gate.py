@@ -37,6 +37,14 @@ def test_ab_names_a_new_failure_after_trying_again(clvet):
     assert "drop-group" not in (clvet.directory / "ab/new.json").read_text()
 
 
+def test_a_known_fault_that_spreads_is_tried_again_and_is_worse(clvet):
+    few, more = ({"kind": "corrupt", "arg": 1, "local": 16, "bytes": size} for size in (4, 32))
+    outcome = ab(clvet, suite(clvet), old=few, new=more)
+    row = outcome.report["results"][1]
+    assert (outcome.code, row["change"], row["new"]["attempts"]) == (1, "worse", 4)
+    assert "with 8 wrong elements, not 1" in row["detail"]
+
+
 def test_ab_alternates_in_shared_rounds(clvet):
     outcome = ab(clvet, suite(clvet, rounds=2), "--budget", 0, "--threshold", 7)
     assert outcome.report["paired"] and outcome.report["threshold_percent"] == 7

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/pairing.h"
+#include "analysis/worsening.h"
 #include "report/timing.h"
 
 const char *const change_names[] = {"newly failing",
@@ -48,7 +49,8 @@ static Change classify(const Comparison *comparison, const Row *row)
             return CHANGE_UNTRIED_BEFORE;
         if (!status_is_failure(before))
             return CHANGE_NEWLY_FAILING;
-        return new->status > before ? CHANGE_WORSE : CHANGE_STILL_FAILING;
+        bool worse = new->status > before || find_worsening(row->old, new) == WORSENING_CLEAR;
+        return worse ? CHANGE_WORSE : CHANGE_STILL_FAILING;
     }
     if (status_is_failure(before))
         return new->status == STATUS_PASS ? CHANGE_FIXED : CHANGE_WITHDRAWN;
@@ -110,6 +112,15 @@ static double host_drift(const Comparison *comparison)
            difference_error(pooled_variance(old, new), old.count, new.count);
 }
 
+/* Medians alone prove nothing, but a slowdown must not pass because its rounds were taken out. */
+static Speed speed_without_rounds(const Row *row, double threshold)
+{
+    double ratio = result_throughput(row->old) / result_throughput(row->new);
+    return ratio < 1 + threshold
+               ? (Speed){.verdict = SPEED_NOT_COMPARED}
+               : (Speed){.verdict = SPEED_INCONCLUSIVE, .ratio = ratio, .blocks = true};
+}
+
 /* Fills `evidence` for each row whose speed can be compared, and returns their number. */
 static int gather_evidence(Comparison *comparison, Evidence *evidence)
 {
@@ -123,8 +134,10 @@ static int gather_evidence(Comparison *comparison, Evidence *evidence)
             row->speed.verdict = SPEED_DIFFERENT_WORK;
         } else if (speed_evidence(row->old, row->new, comparison->paired,
                                   comparison->threshold_percent / 100, &evidence[i])) {
-            row->speed.verdict = SPEED_INCONCLUSIVE;
             count++;
+        } else {
+            evidence[i] = (Evidence){0};
+            row->speed = speed_without_rounds(row, comparison->threshold_percent / 100);
         }
     }
     return count;
@@ -162,7 +175,7 @@ static void compare_speeds(Comparison *comparison)
     double noises[2] = {0};
     for (guint i = 0; i < comparison->rows->len; i++) {
         Row *row = &g_array_index(comparison->rows, Row, i);
-        if (!row->new_device || row->speed.verdict != SPEED_INCONCLUSIVE)
+        if (!row->new_device || evidence[i].new_rounds == 0)
             continue;
         for (int brief = 0; brief < 2 && row->new_device != device && !comparison->paired; brief++)
             noises[brief] = typical_noise(comparison, evidence, row->new_device, brief);
@@ -213,8 +226,8 @@ static void reach_verdict(Comparison *comparison)
     /* Where only the new side ran, or each ran other things, nothing has got worse. */
     if (worse && (related || !new_has_results))
         comparison->verdict = GATE_FAIL;
-    else if (!comparison->passed_both || !report_is_whole(comparison->old) ||
-             !report_is_whole(comparison->new))
+    else if (!comparison->passed_both || report_flaw(comparison->old) ||
+             report_flaw(comparison->new))
         comparison->verdict = GATE_UNTESTED;
     else if (comparison->blocking > 0)
         comparison->verdict = GATE_UNDECIDED;

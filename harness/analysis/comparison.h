@@ -8,7 +8,7 @@
 /* The first three fail the gate. */
 typedef enum {
     CHANGE_NEWLY_FAILING,
-    CHANGE_WORSE,   /* It failed before, but now more gravely. */
+    CHANGE_WORSE,   /* It failed before, but now more gravely or in far more elements. */
     CHANGE_MISSING, /* It vanished, or a pass became a skip. */
     CHANGE_STILL_FAILING,
     CHANGE_UNTRIED_BEFORE, /* It fails, but the old run lacks its device, or was cut short. */

@@ -94,9 +94,9 @@ static void check_report(Fleet *fleet, const Report *report, const char *path)
             add_odd_report(fleet, report, path, ODD_FAILING,
                            g_strdup_printf("the driver %s: %s", driver->name, driver->message));
     }
-    if (report->devices->len == 0 || !report->complete)
+    if (report->devices->len == 0 || report_gap(report))
         add_odd_report(fleet, report, path, ODD_MISSING,
-                       g_strdup(report->complete ? "it has no device" : "its run did not finish"));
+                       g_strdup(report_gap(report) ? report_gap(report) : "it has no device"));
 }
 
 /* The number of members, from `first` on, that come from its report. */

@@ -237,7 +237,7 @@ static Verdict reach_verdict(const Timeline *timeline)
     const Entry *newest = history_newest(timeline->history);
     if (timeline->regressions > 0)
         return VERDICT_FAIL;
-    if (!newest->report->complete)
+    if (report_gap(newest->report))
         return VERDICT_INCOMPLETE;
     return count > 1 && newest->summary.results[STATUS_PASS] > 0 ? VERDICT_PASS : VERDICT_UNTESTED;
 }

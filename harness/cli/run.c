@@ -97,9 +97,10 @@ static ExitCode run_suite(char **argv, GError **error)
     g_autoptr(Report) baseline = NULL;
     if (!operands || !read_baseline(&own, &gate, &baseline, error))
         return EXIT_BAD_INPUT;
-    if (baseline && !report_is_whole(baseline)) {
-        fail(error, ERROR_INPUT, "%s: the baseline is incomplete, so nothing can pass against it",
-             own.baseline);
+    if (baseline && report_flaw(baseline)) {
+        fail(error, ERROR_INPUT,
+             "%s: the baseline is incomplete, as %s, so nothing can pass against it", own.baseline,
+             report_flaw(baseline));
         return EXIT_UNTESTED;
     }
     const char *suite = operands[0] ? operands[0]

@@ -26,6 +26,8 @@ static void add_side(cJSON *object, const char *key, const Result *result)
     json_add_text(side, "message", result->message);
     cJSON_AddNumberToObject(side, "attempts", result->check.attempts);
     cJSON_AddNumberToObject(side, "failures", result->check.failures);
+    if (result->check.bad > 0)
+        cJSON_AddNumberToObject(side, "bad", (double)result->check.bad);
     if (result->self_judged)
         cJSON_AddTrueToObject(side, "self_judged");
 }

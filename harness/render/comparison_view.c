@@ -1,9 +1,11 @@
 #include "render/comparison_view.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "analysis/causes.h"
 #include "analysis/set_up.h"
+#include "analysis/worsening.h"
 #include "base/text.h"
 #include "render/failure_view.h"
 #include "render/report_view.h"
@@ -26,11 +28,10 @@ char *comparison_headline(const Comparison *comparison)
         g_string_append_printf(
             text, "nothing is proved worse, but %d result%s may be slower by %g%% or more; ",
             comparison->blocking, plural(comparison->blocking), 2 * comparison->threshold_percent);
-    const Report *cut = report_is_whole(comparison->new) ? comparison->old : comparison->new;
-    if (!report_is_whole(cut))
-        g_string_append_printf(text, "the %s report is incomplete%s; ",
-                               cut == comparison->new ? "new" : "old",
-                               cut->complete ? ", as a device hung too often" : "");
+    const Report *cut = report_flaw(comparison->new) ? comparison->new : comparison->old;
+    if (report_flaw(cut))
+        g_string_append_printf(text, "the %s report is incomplete, as %s; ",
+                               cut == comparison->new ? "new" : "old", report_flaw(cut));
     if (comparison->verdict == GATE_UNTESTED && comparison->passed_both == 0)
         return g_string_free(g_string_append(text, "nothing passed on both sides"), FALSE);
 
@@ -50,6 +51,16 @@ static void append_status(GString *text, const Result *result)
     if (result && result->check.failures > 0 && result->check.failures < result->check.attempts)
         g_string_append_printf(text, " in %d of %d attempts", result->check.failures,
                                result->check.attempts);
+}
+
+static void append_worsening(GString *text, const Row *row)
+{
+    Worsening worsening = find_worsening(row->old, row->new);
+    if (worsening != WORSENING_NONE)
+        g_string_append_printf(
+            text, ", with %" PRIu64 " wrong elements, not %" PRIu64 "%s", row->new->check.bad,
+            row->old->check.bad,
+            worsening == WORSENING_CLEAR ? "" : "; too few attempts to tell that from chance");
 }
 
 static void append_advice(GString *text, const Comparison *comparison, const Speed *speed)
@@ -77,6 +88,11 @@ char *row_story(const Comparison *comparison, const Row *row)
         append_status(text, row->old);
         g_string_append(text, " → ");
         append_status(text, row->new);
+        append_worsening(text, row);
+    } else if (speed->rounds == 0) {
+        g_string_printf(text,
+                        "takes %.3f× the time, but a report lacks the rounds to judge that by",
+                        speed->ratio);
     } else {
         g_string_printf(text, "takes %.3f× the time%s (", speed->ratio,
                         speed->clock == CLOCK_HOST ? " by the host's clock" : "");

@@ -102,9 +102,9 @@ char *report_to_junit(const Report *report)
     /* A run that proves nothing must not look green. */
     Verdict verdict = report_summarize(report).verdict;
     if (verdict == VERDICT_UNTESTED || verdict == VERDICT_INCOMPLETE)
-        add_test(&tests, (Test){"clvet", "verdict", TEST_ERRED, verdict_names[verdict],
-                                report->complete ? "nothing was tested" : "the run did not finish",
-                                NULL, 0});
+        add_test(&tests,
+                 (Test){"clvet", "verdict", TEST_ERRED, verdict_names[verdict],
+                        report_gap(report) ? report_gap(report) : "nothing was tested", NULL, 0});
     return finish(&tests, report);
 }
 

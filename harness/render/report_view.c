@@ -79,8 +79,8 @@ static void add_verdict(Document *document, const Report *report)
             g_string_append_printf(line, "; %s %s", driver->name,
                                    driver->status == STATUS_PASS ? "has no device" : "failed");
     }
-    if (!report->complete && summary.verdict != VERDICT_INCOMPLETE)
-        g_string_append(line, "; the run did not finish");
+    if (report_gap(report))
+        g_string_append_printf(line, "; %s", report_gap(report));
     document_add(document, SECTION_VERDICT, verdict_tone(summary.verdict), "%s", line->str);
 }
 

@@ -60,7 +60,7 @@ char *timeline_headline(const Timeline *timeline)
         [VERDICT_FAIL] = failure,
         [VERDICT_UNTESTED] = count > 1 ? "NOT TESTED: nothing passed in the newest of"
                                        : "NOT TESTED: there is no history in",
-        [VERDICT_INCOMPLETE] = "INCOMPLETE: the run did not finish in the newest of"};
+        [VERDICT_INCOMPLETE] = "INCOMPLETE: results are absent from the newest of"};
     return g_strdup_printf("%s %u report%s, %s", starts[timeline->verdict], count, plural(count),
                            span);
 }

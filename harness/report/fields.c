@@ -74,6 +74,8 @@ const Field check_fields[] = {
     {FIELD(Check, bound, CHOICE), .choices = bound_names},
     {FIELD(Check, elements, SIZE)},
     {FIELD(Check, bad, SIZE), .sparse = true},
+    {FIELD(Check, fewest_bad, SIZE), .sparse = true},
+    {FIELD(Check, most_bad, SIZE), .sparse = true},
     {FIELD(Check, undecided, NUMBER), .sparse = true},
     {FIELD(Check, worst_ulp, NUMBER), .fallback = -1, .sparse = true},
     {FIELD(Check, worst_error, NUMBER), .sparse = true},

@@ -90,12 +90,19 @@ Device *report_find_device(const Report *report, const char *id)
     return NULL;
 }
 
-bool report_is_whole(const Report *report)
+const char *report_gap(const Report *report)
+{
+    if (!report->complete)
+        return "the run did not finish";
+    return report->cut_down ? "it holds fewer results than its summary counts" : NULL;
+}
+
+const char *report_flaw(const Report *report)
 {
     for (guint i = 0; i < report->devices->len; i++)
         if (((const Device *)report->devices->pdata[i])->given_up)
-            return false;
-    return report->complete;
+            return "a device hung too often";
+    return report_gap(report);
 }
 
 bool result_is_tried(const Result *result)
@@ -153,7 +160,7 @@ Summary report_summarize(const Report *report)
     bool devices_were_chosen = cJSON_HasObjectItem(report->suite.options, "devices");
     if (failed || summary.failed_drivers > 0)
         summary.verdict = VERDICT_FAIL;
-    else if (!report->complete)
+    else if (report_gap(report))
         summary.verdict = VERDICT_INCOMPLETE;
     else if (summary.results[STATUS_PASS] == 0 ||
              (devices_were_chosen && g_hash_table_size(tested) < report->devices->len))

@@ -39,10 +39,11 @@ typedef struct {
 
 typedef struct {
     Bound bound;
-    uint64_t elements;  /* Judged in each launch. */
-    uint64_t bad;       /* In the first launch that failed. */
-    double undecided;   /* The share where either outcome of a branch is allowed. */
-    double worst_ulp;   /* Where the exact values are known; otherwise negative. */
+    uint64_t elements;             /* Judged in each launch. */
+    uint64_t bad;                  /* In the first launch that failed. */
+    uint64_t fewest_bad, most_bad; /* Among the attempts that had any; 0 if not recorded. */
+    double undecided;              /* The share where either outcome of a branch is allowed. */
+    double worst_ulp;              /* Where the exact values are known; otherwise negative. */
     double worst_error; /* With a lifted bound: the furthest that an element fell outside it. */
     int attempts;       /* The processes that tried it ... */
     int failures;       /* ... and those in which it failed. */
@@ -130,6 +131,7 @@ typedef struct {
 
 typedef struct {
     bool complete;
+    bool cut_down; /* Its file holds fewer results than its own summary counts. */
     char *started; /* ISO 8601, in UTC. */
     double duration_s;
     char *pairing; /* Shared by two reports whose rounds alternated; otherwise NULL. */
@@ -154,8 +156,10 @@ Round *round_new(int number);
 /* Accepts NULL. */
 void round_free(Round *round);
 
-/* Whether all that was planned was tried: it is complete, and no device was given up. */
-bool report_is_whole(const Report *report);
+/* Why results that were planned are absent, as a clause; NULL if none is. */
+const char *report_gap(const Report *report);
+/* Why it can pass no gate: a gap, or a device that was given up. NULL if it is whole. */
+const char *report_flaw(const Report *report);
 
 /* NULL if there is none. */
 Device *report_find_device(const Report *report, const char *id);
@@ -192,7 +196,7 @@ typedef enum {
     VERDICT_PASS,
     VERDICT_FAIL,       /* A result or a counted driver failed. */
     VERDICT_UNTESTED,   /* Nothing failed, but nothing passed, or nothing on a device asked for. */
-    VERDICT_INCOMPLETE, /* Nothing failed so far, but the run did not end. */
+    VERDICT_INCOMPLETE, /* Nothing failed so far, but results are absent: see report_gap(). */
 } Verdict;
 
 extern const char *const verdict_names[];

@@ -230,6 +230,14 @@ static bool check_unique_ids(const Report *report, GError **error)
     return true;
 }
 
+static bool is_cut_down(const Report *report, const cJSON *summary)
+{
+    double counted = 0;
+    for (int status = 0; status < STATUS_COUNT; status++)
+        counted += fmax(cJSON_GetNumberValue(member(summary, status_names[status])), 0);
+    return report->results->len < counted;
+}
+
 static bool check_format(const cJSON *json, const char *name, GError **error)
 {
     const cJSON *format = member(json, "format");
@@ -255,8 +263,10 @@ Report *report_from_json(const cJSON *json, const char *name, GError **error)
         read_part(suite_entry_fields, json, ".suite", &report->suite, error) &&
         (!member(json, "drivers") || read_list(json, "drivers", read_driver, report, error)) &&
         read_list(json, "devices", read_device, report, error) &&
-        read_list(json, "results", read_result, report, error) && check_unique_ids(report, error))
+        read_list(json, "results", read_result, report, error) && check_unique_ids(report, error)) {
+        report->cut_down = is_cut_down(report, member(json, "summary"));
         return g_steal_pointer(&report);
+    }
     g_prefix_error(error, "%s: $", name);
     return NULL;
 }

@@ -23,7 +23,11 @@ static void record_part(Attempt *attempt, int part, const Finding *finding)
     Check *check = &attempt->trial->results[part]->check;
     record_bound(attempt, part, check);
     check->elements = MAX(check->elements, finding->elements);
-    check->bad = check->bad ? check->bad : finding->bad;
+    if (finding->bad > 0) {
+        check->bad = check->bad ? check->bad : finding->bad;
+        check->fewest_bad = check->most_bad ? MIN(check->fewest_bad, finding->bad) : finding->bad;
+        check->most_bad = MAX(check->most_bad, finding->bad);
+    }
     check->worst_ulp = MAX(check->worst_ulp, finding->worst_ulp);
     check->worst_error = MAX(check->worst_error, finding->worst_error);
 

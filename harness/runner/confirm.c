@@ -1,5 +1,6 @@
 #include "runner/confirm.h"
 
+#include "analysis/worsening.h"
 #include "base/clock.h"
 #include "report/timing.h"
 
@@ -35,7 +36,7 @@ static GPtrArray *failing_suspects(const Run *run, const Comparison *comparison)
     g_autoptr(GHashTable) results = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < comparison->rows->len; i++) {
         const Row *row = &g_array_index(comparison->rows, Row, i);
-        if (row->change < CHANGE_MISSING)
+        if (row->change < CHANGE_MISSING || find_worsening(row->old, row->new) != WORSENING_NONE)
             g_hash_table_add(results, (void *)row->new);
     }
     return trials_for(run, results);

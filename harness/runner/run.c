@@ -154,8 +154,13 @@ bool run_save(Run *run, GError **error)
 bool run_finish(Run *run, GError **error)
 {
     bool stopped = run_stopped(run);
-    for (int side = 0; side < run->side_count; side++)
-        run->surveys[side]->report->complete = !stopped;
+    for (int side = 0; side < run->side_count; side++) {
+        Report *report = run->surveys[side]->report;
+        /* An untried result is not written, so nothing else would show it. */
+        report->complete = !stopped;
+        for (guint i = 0; i < report->results->len; i++)
+            report->complete &= result_is_tried(report->results->pdata[i]);
+    }
     if (!run_save(run, error))
         return false;
     if (stopped)
