@@ -60,6 +60,14 @@ def test_the_forms_for_gpus(clvet):
     assert outcome.code == 0 and len(outcome.results) == 2
 
 
+def test_queues_with_unequal_shares(clvet):
+    """The last share is the largest, and eight threads have all of them running at once."""
+    file = suite(clvet, tonemap=[{"width": 4, "height": 32001}])
+    options = ["--variants", "line", "--work-groups", "4,8", "--queues", 8]
+    outcome = clvet.run(file, *options, env={"POCL_MAX_PTHREAD_COUNT": "8"})
+    assert outcome.code == 0 and len(outcome.results) == 2, outcome.out
+
+
 def test_the_largest_work_group_fits_a_small_stack(clvet):
     """2 MiB is what threads get under `ulimit -s unlimited`."""
     file = suite(clvet, reframe=[SIZE], peak=[{"measure": "bandwidth", "mebibytes": 1}])
