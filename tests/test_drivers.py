@@ -77,6 +77,13 @@ def test_what_is_demanded_cannot_be_withdrawn(clvet, probe, answers, words):
     assert result["status"] == "wrong" and words in result["message"]
 
 
+def test_image_formats_that_cannot_be_listed_are_no_skip(clvet):
+    options = ["--only", "image/*-rgba-unorm8", "--driver", OCLGRIND]
+    outcome = clvet.run("conformance", *options, fault={"kind": "no-formats"})
+    assert {r["status"] for r in outcome.results.values()} == {"error"}
+    assert outcome.code == 1 and "gave no list of their formats" in outcome.out
+
+
 def test_an_embedded_device_may_lack_a_compiler(clvet):
     outcome = clvet.run("smoke", "--only", "tonemap", fault=EMBEDDED | {"0x1028": 0})
     assert outcome.code == 3 and {r["status"] for r in outcome.results.values()} == {"skip"}

@@ -375,13 +375,17 @@ def test_a_table_beyond_constant_memory_is_a_skip(clvet):
 
 @pytest.mark.parametrize(
     "slip, words",
-    [("o[16384] = 1", 'overrun of "o"'), ("t[0] ^= 1", 'write to the input "t"')],
-    ids=["past-an-output-as-large-as-constant-memory", "undone-by-the-next-launch"],
+    [
+        pytest.param("o[16384] = 1", 'overrun of "o"', id="past-an-output"),
+        pytest.param("t[16384] = 1", 'overrun of "t"', id="past-an-input"),
+        pytest.param("t[0] ^= 1", 'write to the input "t"', id="undone-by-the-next-launch"),
+    ],
 )
 def test_a_stray_write_that_is_easy_to_miss_is_caught(clvet, slip, words):
+    """Both buffers are exactly as large as constant memory."""
     source = f"kernel void k(global int *t, global int *o) {{ o[0] = 0; {slip}; }}"
     zeros = {"fill": 0, "expected": save(clvet, "zeros", np.zeros(16384, np.int32))}
-    buffers = {"t": INTS | {"fill": 1}, "o": INTS | {"shape": 16384} | zeros}
+    buffers = {"t": INTS | {"shape": 16384, "fill": 1}, "o": INTS | {"shape": 16384} | zeros}
     one = case(buffers=buffers, args=["t", "o"], **{"global": 1})
     outcome = clvet.run(write_suite(clvet, source, one), *SIMULATED)
     assert outcome.code == 1 and words in outcome.out

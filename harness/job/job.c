@@ -100,9 +100,6 @@ int job_add_buffer(Job *job, const char *name, BufferRole role, size_t size, Blo
                         .contents = contents};
     if (job->device)
         trim_guard(&buffer, job->device->max_allocation);
-    /* Any input may turn out to be a __constant argument. */
-    if (job->device && role == BUFFER_INPUT)
-        trim_guard(&buffer, job->device->constant_memory);
     return add_storage(job, name, buffer);
 }
 
@@ -110,10 +107,12 @@ void job_trim_constant_guards(Job *job)
 {
     for (int i = 0; i < (int)job->steps->len; i++) {
         const GArray *args = job_step(job, i)->args;
-        for (guint j = 0; j < args->len; j++)
-            if (g_array_index(args, StepArg, j).constant)
-                trim_guard(job_buffer(job, g_array_index(args, StepArg, j).buffer),
-                           job->device->constant_memory);
+        for (guint j = 0; j < args->len; j++) {
+            const StepArg *arg = &g_array_index(args, StepArg, j);
+            if (arg->space == SPACE_CONSTANT ||
+                (arg->space == SPACE_UNKNOWN && job_buffer(job, arg->buffer)->role == BUFFER_INPUT))
+                trim_guard(job_buffer(job, arg->buffer), job->device->constant_memory);
+        }
     }
 }
 
@@ -274,6 +273,11 @@ static void add_arg(Step *step, StepArg arg)
 void step_arg_buffer(Step *step, int buffer)
 {
     add_arg(step, (StepArg){.kind = ARG_BUFFER, .buffer = buffer});
+}
+
+void step_arg_constant(Step *step, int buffer)
+{
+    add_arg(step, (StepArg){.kind = ARG_BUFFER, .buffer = buffer, .space = SPACE_CONSTANT});
 }
 
 void step_arg_value(Step *step, const void *value, size_t size)

@@ -67,10 +67,13 @@ typedef struct {
     uint32_t filter;     /* CL_FILTER_NEAREST or CL_FILTER_LINEAR. */
 } SamplerMode;
 
+/* Where a kernel takes a buffer. */
+typedef enum { SPACE_GLOBAL, SPACE_CONSTANT, SPACE_UNKNOWN } AddressSpace;
+
 typedef struct {
     ArgKind kind;
     int buffer;
-    bool constant; /* The kernel is known to take the buffer in constant memory. */
+    AddressSpace space;
     size_t size;
     void *value; /* `size` bytes for a value; a SamplerMode for a sampler. */
 } StepArg;
@@ -152,7 +155,7 @@ int job_add_image(Job *job, const char *name, BufferRole role, ImageShape shape,
                   Blob *contents);
 int job_add_host_memory(Job *job, const char *name, BufferRole role, size_t size, Blob *contents);
 JobBuffer *job_buffer(const Job *job, int index);
-/* Shortens the guard of each buffer that a step marks as constant, if it would not fit. */
+/* Shortens the guard of each buffer that may go in constant memory, if it would not fit. */
 void job_trim_constant_guards(Job *job);
 /* Of a sub-buffer's origin, in bytes. */
 size_t job_alignment(const Job *job);
@@ -179,6 +182,7 @@ void step_wait_for(Step *step, const Step *earlier);
 
 /* Each appends the next kernel argument. */
 void step_arg_buffer(Step *step, int buffer);
+void step_arg_constant(Step *step, int buffer); /* For a __constant pointer. */
 void step_arg_value(Step *step, const void *value, size_t size);
 void step_arg_uint(Step *step, uint32_t value);
 void step_arg_float(Step *step, float value);

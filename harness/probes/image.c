@@ -37,7 +37,8 @@ static int add_image(const ProbeRun *run, BufferRole role)
 static char *lacks_format(const Probe *probe, const char *list, const char *use)
 {
     ImageFormat format = format_of(probe);
-    if (device_lists(list, probe_text("%x:%x", format.order->code, format.type->code)))
+    /* An empty list is a fault, which the job will report. */
+    if (!*list || device_lists(list, probe_text("%x:%x", format.order->code, format.type->code)))
         return NULL;
     return g_strdup_printf("the device does not list the format for %s", use);
 }

@@ -86,6 +86,9 @@ Step *probe_launch_plain(const ProbeRun *run)
         case PASS_OUTPUT:
             step_arg_buffer(step, arg.kind == PASS_INPUT ? in : out);
             break;
+        case PASS_CONSTANT:
+            step_arg_constant(step, in);
+            break;
         case PASS_LOCAL:
             step_arg_local(step, arg.size);
             break;

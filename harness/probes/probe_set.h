@@ -24,6 +24,7 @@ typedef enum {
     PASS_VALUE,          /* `size` bytes of the input, from probe_value_offset(). */
     PASS_NULL,           /* A null buffer. */
     PASS_INPUT,          /* The input buffer again. */
+    PASS_CONSTANT,       /* The same, in constant memory. */
     PASS_OUTPUT,         /* The output buffer again. */
     PASS_LOCAL,          /* `size` bytes of local memory. */
     PASS_LOCAL_PER_ITEM, /* `size` bytes of it for each work-item of a group. */

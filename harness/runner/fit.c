@@ -36,6 +36,10 @@ static bool memory_fits(const Job *job, GError **error)
                         "needs a %zux%zu image; the limit is %" PRIu64 "x%" PRIu64,
                         buffer->image.width, buffer->image.height, device->max_image_width,
                         device->max_image_height);
+        if (buffer->storage == STORAGE_IMAGE &&
+            !(*device->readable_image_formats && *device->writable_image_formats))
+            return fail(error, ERROR_DRIVER,
+                        "the device offers images, but gave no list of their formats");
     }
     /* The mailbox, the inputs and bounds, and on a CPU the buffers too. */
     double on_host = 2 * (double)mailbox_size(job) + (device->type == DEVICE_GPU ? 0 : total);
@@ -74,7 +78,8 @@ static bool constants_fit(const Job *job, const Step *step, GError **error)
 {
     for (guint i = 0; step->kind == STEP_LAUNCH && i < step->args->len; i++) {
         const StepArg *arg = &g_array_index(step->args, StepArg, i);
-        const JobBuffer *buffer = arg->constant ? job_buffer(job, arg->buffer) : NULL;
+        const JobBuffer *buffer =
+            arg->space == SPACE_CONSTANT ? job_buffer(job, arg->buffer) : NULL;
         if (buffer && buffer->size > job->device->constant_memory)
             return fail(error, ERROR_UNSUPPORTED,
                         "needs %zu bytes of constant memory for \"%s\"; the limit is %" PRIu64,

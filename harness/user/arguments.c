@@ -154,12 +154,13 @@ bool arguments_add(Step *step, const cJSON *list, const GPtrArray *buffers,
         Given given = {0};
         if (!add_argument(step, item, buffers, scope, &given, place, error))
             return false;
-        if (!sure)
-            continue;
-        const Parameter *parameter = &g_array_index(signature->parameters, Parameter, index);
-        if (!check_argument(parameter, &given, place, error))
+        const Parameter *parameter =
+            sure ? &g_array_index(signature->parameters, Parameter, index) : NULL;
+        if (parameter && !check_argument(parameter, &given, place, error))
             return false;
-        g_array_index(step->args, StepArg, index).constant = given.buffer && parameter->constant;
+        if (given.buffer && (!parameter || parameter->constant))
+            g_array_index(step->args, StepArg, index).space =
+                parameter ? SPACE_CONSTANT : SPACE_UNKNOWN;
     }
     return true;
 }

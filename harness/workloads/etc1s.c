@@ -240,7 +240,7 @@ static void pass_params(const Params *params, const Share *share, Job *job, Step
         step_arg_value(launch, &value, sizeof value);
     } else {
         g_autoptr(Blob) contents = blob_copy(&value, sizeof value);
-        step_arg_buffer(launch, job_add_input(job, "params", contents));
+        step_arg_constant(launch, job_add_input(job, "params", contents));
     }
 }
 

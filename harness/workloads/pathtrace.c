@@ -180,7 +180,7 @@ static bool make_job(void *state_pointer, const JobRequest *request, Job *job,
             const Share *range = &means.share[queue];
             Step *launch = job_add_launch(job, PHASE_WORK, queue,
                                           tuned ? "pathtrace_tuned" : "pathtrace_plain");
-            step_arg_buffer(launch, view);
+            step_arg_constant(launch, view);
             step_arg_buffer(launch, spheres);
             step_arg_buffer(launch, materials);
             step_arg_buffer(launch, seeds);

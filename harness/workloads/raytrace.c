@@ -74,7 +74,7 @@ static Step *add_scene_launch(Job *job, int queue, const char *kernel, int view,
                               const RayScene *scene)
 {
     Step *launch = job_add_launch(job, PHASE_WORK, queue, kernel);
-    step_arg_buffer(launch, view);
+    step_arg_constant(launch, view);
     step_arg_buffer(launch, spheres);
     step_arg_uint(launch, scene->sphere_count);
     step_arg_uint(launch, scene->width);

@@ -177,9 +177,11 @@ static bool make_job(void *data, const JobRequest *request, Job *job, GError **e
         Step *step = job_add_launch(job, PHASE_WORK, queue, kernel);
         if (last_upload && queue > 0)
             step_wait_for(step, last_upload);
-        const int buffers[] = {source, rows.buffer, layout, lenses, rotations};
-        for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
-            step_arg_buffer(step, buffers[i]);
+        step_arg_buffer(step, source);
+        step_arg_buffer(step, rows.buffer);
+        step_arg_constant(step, layout);
+        step_arg_constant(step, lenses);
+        step_arg_constant(step, rotations);
         const size_t sizes[] = {shot->samples, shot->width, shot->height, rows.first, rows.count};
         for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
             step_arg_uint(step, sizes[i]);

@@ -153,7 +153,7 @@ static bool make_job(void *data, const JobRequest *request, Job *job, GError **e
         Step *step = job_add_launch(job, PHASE_WORK, queue, kernel);
         step_arg_buffer(step, input);
         step_arg_buffer(step, rows.buffer);
-        step_arg_buffer(step, curve);
+        step_arg_constant(step, curve);
         step_arg_uint(step, state->width);
         step_arg_uint(step, rows.first);
         step_arg_uint(step, rows.count);

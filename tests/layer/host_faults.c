@@ -4,6 +4,7 @@
  *   device-info        each query named by a key such as "0x1004" gets that text or number instead;
  *                      a negative number refuses it
  *   read-only-3d       no fault: 3-D images that kernels may write are refused
+ *   no-formats         the image formats cannot be listed
  *   exclusive          only one process at a time gets a context; "lock" names a file for that
  *   edit               programs are built with each "from" replaced by "to", and after a "prelude"
  *                      ("pattern" in place of "from" is a regular expression)
@@ -105,6 +106,13 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
     return driver->clCreateProgramWithSource(context, 1, (const char **)&source->str, NULL, code);
 }
 
+static cl_int refuse_formats(cl_context context G_GNUC_UNUSED, cl_mem_flags flags G_GNUC_UNUSED,
+                             cl_mem_object_type type G_GNUC_UNUSED, cl_uint room G_GNUC_UNUSED,
+                             cl_image_format *formats G_GNUC_UNUSED, cl_uint *count G_GNUC_UNUSED)
+{
+    return CL_OUT_OF_RESOURCES;
+}
+
 void install_host_faults(cl_icd_dispatch *table)
 {
     table->clGetDeviceIDs = get_device_ids;
@@ -112,6 +120,8 @@ void install_host_faults(cl_icd_dispatch *table)
         table->clGetDeviceInfo = get_device_info;
     if (fault_is("read-only-3d"))
         table->clCreateImage = create_image;
+    if (fault_is("no-formats"))
+        table->clGetSupportedImageFormats = refuse_formats;
     if (fault_is("exclusive"))
         table->clCreateContext = create_context;
     if (fault_is("options"))
