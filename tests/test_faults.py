@@ -134,7 +134,8 @@ def test_a_failed_build_shows_its_log(clvet):
 
 @pytest.mark.parametrize("scale, clock", [(1, "device"), (0, "host"), (0.1, "host"), (2, "host")])
 def test_a_false_clock_is_noticed(clvet, scale, clock):
-    file = suite(clvet, size=(256, 256), rounds=2)
+    """It takes enough launches that a busy host cannot be late in most of them."""
+    file = suite(clvet, size=(256, 256), rounds=3, time_ms=100)
     outcome = clvet.run(file, fault={"kind": "clock", "scale": scale})
     timing = outcome.results[PLAIN]["time"]
     assert (outcome.code, timing["clock"]) == (0, clock)
