@@ -105,6 +105,14 @@ def test_buffers_need_no_room_in_dev_shm(clvet, small_disk):
     assert clvet.run("smoke", "--only", "peak/upload", "--driver", OCLGRIND).code == 0
 
 
+@pytest.mark.parametrize("limit, status", [("max", "pass"), (str(1 << 20), "skip")])
+def test_a_containers_memory_limit_is_kept(clvet, small_disk, limit, status):
+    (small_disk("/sys/fs/cgroup", "4k") / "memory.max").write_text(limit + "\n")
+    (result,) = clvet.run(suite(clvet, size=(256, 256), rounds=0)).results.values()
+    assert result["status"] == status
+    assert ("of host memory; the limit is 1" in result["message"]) == (status == "skip")
+
+
 @pytest.mark.parametrize(
     "command",
     [
