@@ -214,7 +214,10 @@ def test_an_incomplete_report_never_passes(clvet, side):
         ([1], "not a clvet report"),
         ("<html>", "not valid JSON"),
         (report([result()], format=2), "update clvet"),
-        (report([result(status="fine")]), "results[0].status"),
+        (report([result(status="fine")], format=2), "update clvet"),
+        (report([result(), result(status="fine"), 1]), "results[1].status"),
+        (report({}), "results: expected an array"),
+        ('{"results": [\n{}\n{}]}', ":3:1: not valid JSON"),
         (report([result(device="other")]), "not among the report's devices"),
         (report([result(), result(status="wrong")]), "appears twice"),
     ],
@@ -225,6 +228,18 @@ def test_a_bad_report_is_refused_by_name(clvet, command, contents, words):
     good, bad = clvet.write("good.json", report([result()])), clvet.write("bad.json", contents)
     outcome = clvet(command, good, bad)
     assert outcome.code == 2 and "bad.json" in outcome.err and words in outcome.err
+
+
+def test_every_layout_of_a_report_reads_alike(clvet):
+    made = report([result(rounds=steady(1e6)), result("b", "wrong", log='"results": [1]}')])
+    backwards = dict(reversed(made.items())) | {"later": {"results": [1]}}
+    layouts = [
+        json.dumps(made, separators=(",", ":")),
+        json.dumps(backwards, indent="\t").replace("\n", "\r\n").encode("utf-16"),
+        json.dumps(made).replace('"results": [{', '"r\\u0065sults" : [ {').encode("utf-8-sig"),
+    ]
+    first, *others = (clvet("render", clvet.write("a.json", text)) for text in layouts)
+    assert first.out.startswith("FAIL") and others == [first] * 2
 
 
 def test_a_result_shows_its_own_median_everywhere(clvet):

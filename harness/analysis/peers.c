@@ -161,19 +161,22 @@ static void case_speeds_free(void *pointer)
     g_free(speeds);
 }
 
-static CaseSpeeds *speeds_for(GPtrArray *cases, const Result *result, guint count)
+static CaseSpeeds *speeds_for(GPtrArray *cases, GHashTable *by_name, const Result *result,
+                              guint count)
 {
     g_autofree char *name = g_strjoin("/", result->workload, result->case_name, NULL);
-    for (guint i = cases->len; i-- > 0;)
-        if (strcmp(((CaseSpeeds *)cases->pdata[i])->name, name) == 0)
-            return cases->pdata[i];
-    CaseSpeeds speeds = {g_steal_pointer(&name), g_new0(double, count), g_new0(double, count),
-                         g_new0(guint, count)};
-    g_ptr_array_add(cases, g_memdup2(&speeds, sizeof speeds));
-    return cases->pdata[cases->len - 1];
+    CaseSpeeds *speeds = g_hash_table_lookup(by_name, name);
+    if (!speeds) {
+        speeds = g_new(CaseSpeeds, 1);
+        *speeds = (CaseSpeeds){g_steal_pointer(&name), g_new0(double, count), g_new0(double, count),
+                               g_new0(guint, count)};
+        g_ptr_array_add(cases, speeds);
+        g_hash_table_insert(by_name, speeds->name, speeds);
+    }
+    return speeds;
 }
 
-static void add_row_speeds(GPtrArray *cases, const Result **row, guint count)
+static void add_row_speeds(GPtrArray *cases, GHashTable *by_name, const Result **row, guint count)
 {
     g_autofree double *costs = g_new(double, count);
     for (guint i = 0; i < count; i++) {
@@ -185,7 +188,7 @@ static void add_row_speeds(GPtrArray *cases, const Result **row, guint count)
     for (guint i = 0; i < count && !isnan(median); i++) {
         if (!row[i] || isnan(costs[i]))
             continue;
-        speeds = speeds ? speeds : speeds_for(cases, row[i], count);
+        speeds = speeds ? speeds : speeds_for(cases, by_name, row[i], count);
         double best_ns = fmax(result_round_range(row[i]).low - result_jitter_ns(row[i]), 1);
         double luck = log(best_ns / row[i]->time.median_ns);
         speeds->slowness[i] += costs[i] - median;
@@ -197,8 +200,9 @@ static void add_row_speeds(GPtrArray *cases, const Result **row, guint count)
 static GPtrArray *compare_case_speeds(const Peers *peers)
 {
     GPtrArray *cases = g_ptr_array_new_with_free_func(case_speeds_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < peers->rows->len; i++)
-        add_row_speeds(cases, peers->rows->pdata[i], peers->count);
+        add_row_speeds(cases, by_name, peers->rows->pdata[i], peers->count);
     for (guint i = 0; i < cases->len; i++) {
         CaseSpeeds *speeds = cases->pdata[i];
         for (guint j = 0; j < peers->count; j++) {

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/file.h"
-
 static const char trailing_comma[] = "; JSON allows no comma before a closing bracket";
 
 /* For the slips that people make most. cJSON stops at the slip, or one byte after it. */
@@ -58,31 +56,96 @@ static bool fail_syntax(const char *text, size_t length, const char *stop, bool 
                 line, column, near, hint);
 }
 
-cJSON *json_parse(const char *text, size_t length, const char *name, GError **error)
+/* After a failure, `at` is where the text stopped making sense. */
+typedef struct {
+    const char *at, *end;
+} Cursor;
+
+static bool next_is(Cursor *cursor, char mark)
 {
-    const char *stop = text;
+    /* This is what cJSON takes for white space. */
+    while (cursor->at < cursor->end && (unsigned char)*cursor->at <= ' ')
+        cursor->at++;
+    return cursor->at < cursor->end && *cursor->at == mark;
+}
+
+static bool skip_mark(Cursor *cursor, char mark)
+{
+    bool found = next_is(cursor, mark);
+    cursor->at += found;
+    return found;
+}
+
+static cJSON *parse_value(Cursor *cursor)
+{
+    /* cJSON would skip a byte order mark, even here. */
+    if (next_is(cursor, '\xef'))
+        return NULL;
+    return cJSON_ParseWithLengthOpts(cursor->at, (size_t)(cursor->end - cursor->at), &cursor->at,
+                                     false);
+}
+
+/* From after the opening bracket. Returns an empty array. */
+static cJSON *stream_elements(Cursor *cursor, const JsonStream *stream)
+{
+    if (skip_mark(cursor, ']'))
+        return cJSON_CreateArray();
+    do {
+        g_autoptr(cJSON) element = parse_value(cursor);
+        if (!element)
+            return NULL;
+        stream->take(element, stream->context);
+    } while (skip_mark(cursor, ','));
+    return skip_mark(cursor, ']') ? cJSON_CreateArray() : NULL;
+}
+
+/* From after the opening brace. */
+static cJSON *stream_members(Cursor *cursor, const JsonStream *stream)
+{
+    g_autoptr(cJSON) object = cJSON_CreateObject();
+    if (skip_mark(cursor, '}'))
+        return g_steal_pointer(&object);
+    bool seen = false; /* Of two equal keys, the first counts. */
+    do {
+        g_autoptr(cJSON) key = next_is(cursor, '"') ? parse_value(cursor) : NULL;
+        if (!key || !skip_mark(cursor, ':'))
+            return NULL;
+        bool wanted = !seen && strcmp(key->valuestring, stream->key) == 0;
+        seen |= wanted;
+        cJSON *value = wanted && skip_mark(cursor, '[') ? stream_elements(cursor, stream)
+                                                        : parse_value(cursor);
+        if (!value)
+            return NULL;
+        cJSON_AddItemToObject(object, key->valuestring, value);
+    } while (skip_mark(cursor, ','));
+    return skip_mark(cursor, '}') ? g_steal_pointer(&object) : NULL;
+}
+
+cJSON *json_parse_streaming(const char *text, size_t length, const char *name,
+                            const JsonStream *stream, GError **error)
+{
+    size_t mark = length > 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    Cursor cursor = {text + mark, text + length};
     /* cJSON fails in the same way for bad syntax and for want of memory. */
     errno = 0;
-    g_autoptr(cJSON) json = cJSON_ParseWithLengthOpts(text, length, &stop, false);
-    while (json && stop < text + length && g_ascii_isspace(*stop))
-        stop++;
-    if (json && stop == text + length)
+    g_autoptr(cJSON) json =
+        stream && skip_mark(&cursor, '{') ? stream_members(&cursor, stream) : parse_value(&cursor);
+    while (json && cursor.at < cursor.end && g_ascii_isspace(*cursor.at))
+        cursor.at++;
+    if (json && cursor.at == cursor.end)
         return g_steal_pointer(&json);
     if (!json && errno == ENOMEM)
         fail(error, ERROR_INPUT, "%s: not enough memory to read it", name);
     else if (memchr(text, '\0', length))
         fail(error, ERROR_INPUT, "%s: not JSON, nor any text in UTF-8", name);
     else
-        fail_syntax(text, length, stop, json != NULL, name, error);
+        fail_syntax(text, length, cursor.at, json != NULL, name, error);
     return NULL;
 }
 
-cJSON *json_read_file(const char *path, size_t max_bytes, GError **error)
+cJSON *json_parse(const char *text, size_t length, const char *name, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read_text(path, max_bytes, error);
-    if (!bytes)
-        return NULL;
-    return json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), path, error);
+    return json_parse_streaming(text, length, name, NULL, error);
 }
 
 const cJSON *list_first(const cJSON *list)
@@ -126,6 +189,13 @@ char *json_print(const cJSON *json)
 {
     /* cJSON and GLib both allocate with malloc(). */
     return cJSON_PrintUnformatted(json);
+}
+
+void json_add_printed(cJSON *array, cJSON *element)
+{
+    g_autofree char *printed = json_print(element);
+    cJSON_Delete(element);
+    cJSON_AddItemToArray(array, cJSON_CreateRaw(printed));
 }
 
 static void append_compact(GString *text, const cJSON *json)

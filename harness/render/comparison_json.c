@@ -32,9 +32,9 @@ static void add_side(cJSON *object, const char *key, const Result *result)
         cJSON_AddTrueToObject(side, "self_judged");
 }
 
-static void add_row(cJSON *rows, const Comparison *comparison, const Row *row)
+static cJSON *row_to_json(const Comparison *comparison, const Row *row)
 {
-    cJSON *object = json_add_element(rows);
+    cJSON *object = cJSON_CreateObject();
     json_add_text(object, "device", row_device(row)->id);
     json_add_text(object, "id", row_result(row)->id);
     json_add_text(object, "change", change_names[row->change]);
@@ -53,6 +53,7 @@ static void add_row(cJSON *rows, const Comparison *comparison, const Row *row)
     g_autofree char *story = row_is_notable(row) ? row_story(comparison, row) : NULL;
     if (story)
         json_add_text(object, "detail", story);
+    return object;
 }
 
 static void add_findings(cJSON *findings, const Comparison *comparison)
@@ -89,6 +90,6 @@ cJSON *comparison_to_json(const Comparison *comparison)
     add_findings(cJSON_AddArrayToObject(json, "findings"), comparison);
     cJSON *rows = cJSON_AddArrayToObject(json, "results");
     for (guint i = 0; i < comparison->rows->len; i++)
-        add_row(rows, comparison, &g_array_index(comparison->rows, Row, i));
+        json_add_printed(rows, row_to_json(comparison, &g_array_index(comparison->rows, Row, i)));
     return json;
 }

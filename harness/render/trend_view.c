@@ -166,18 +166,18 @@ static bool goes_before(const Track *track, const Series *left, const Series *ri
 static GPtrArray *fastest_series(const Track *track)
 {
     GPtrArray *fastest = g_ptr_array_new();
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < track->series->len; i++) {
         Series *series = track->series->pdata[i];
         if (!series_is_timed(series))
             continue;
-        guint place = 0;
-        while (place < fastest->len &&
-               ((Series *)fastest->pdata[place])->case_name != series->case_name)
-            place++;
-        if (place == fastest->len)
+        void *place = NULL;
+        if (!g_hash_table_lookup_extended(places, series->case_name, NULL, &place)) {
+            g_hash_table_insert(places, (char *)series->case_name, GUINT_TO_POINTER(fastest->len));
             g_ptr_array_add(fastest, series);
-        else if (goes_before(track, series, fastest->pdata[place]))
-            fastest->pdata[place] = series;
+        } else if (goes_before(track, series, fastest->pdata[GPOINTER_TO_UINT(place)])) {
+            fastest->pdata[GPOINTER_TO_UINT(place)] = series;
+        }
     }
     return fastest;
 }

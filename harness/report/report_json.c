@@ -96,7 +96,7 @@ cJSON *report_to_json(const Report *report)
     for (guint i = 0; i < report->results->len; i++) {
         const Result *result = report->results->pdata[i];
         if (result_is_tried(result))
-            cJSON_AddItemToArray(results, result_to_json(result));
+            json_add_printed(results, result_to_json(result));
     }
     return json;
 }
@@ -173,9 +173,6 @@ static bool read_result(const cJSON *object, Report *report, GError **error)
         !read_part(check_fields, object, ".check", &result->check, error) ||
         !read_part(times_fields, object, ".time", &result->time, error))
         return false;
-    if (!report_find_device(report, result->device))
-        return fail(error, ERROR_INPUT, ".device: \"%s\" is not among the report's devices",
-                    result->device);
     const cJSON *round = NULL;
     cJSON_ArrayForEach(round, member(member(object, "time"), "rounds"))
         if (!read_round(round, result, error))
@@ -200,12 +197,18 @@ static bool read_driver(const cJSON *object, Report *report, GError **error)
                        "", error);
 }
 
+static bool check_array(const cJSON *json, const char *key, GError **error)
+{
+    return cJSON_IsArray(member(json, key)) ||
+           fail(error, ERROR_INPUT, ".%s: expected an array", key);
+}
+
 static bool read_list(const cJSON *json, const char *key,
                       bool (*read)(const cJSON *, Report *, GError **), Report *report,
                       GError **error)
 {
-    if (!cJSON_IsArray(member(json, key)))
-        return fail(error, ERROR_INPUT, ".%s: expected an array", key);
+    if (!check_array(json, key, error))
+        return false;
     int index = 0;
     const cJSON *object = NULL;
     cJSON_ArrayForEach(object, member(json, key)) {
@@ -218,11 +221,17 @@ static bool read_list(const cJSON *json, const char *key,
     return true;
 }
 
-static bool check_unique_ids(const Report *report, GError **error)
+static bool check_results(const Report *report, const GError *bad_result, GError **error)
 {
+    if (bad_result)
+        return fail(error, ERROR_INPUT, "%s", bad_result->message);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < report->results->len; i++) {
         const Result *result = report->results->pdata[i];
+        if (!report_find_device(report, result->device))
+            return fail(error, ERROR_INPUT,
+                        ".results[%u].device: \"%s\" is not among the report's devices", i,
+                        result->device);
         if (!g_hash_table_add(seen, g_strjoin("\n", result->device, result->id, NULL)))
             return fail(error, ERROR_INPUT, ".results[%u].id: \"%s\" appears twice for one device",
                         i, result->id);
@@ -252,27 +261,50 @@ static bool check_format(const cJSON *json, const char *name, GError **error)
     return true;
 }
 
-Report *report_from_json(const cJSON *json, const char *name, GError **error)
+static bool read_head(const cJSON *json, Report *report, GError **error)
 {
-    if (!check_format(json, name, error))
-        return NULL;
+    return fields_read(report_fields, json, report, UNKNOWN_KEYS_IGNORE, "", error) &&
+           read_part(tool_fields, json, ".tool", report, error) &&
+           read_part(host_fields, json, ".host", &report->host, error) &&
+           read_part(suite_entry_fields, json, ".suite", &report->suite, error) &&
+           (!member(json, "drivers") || read_list(json, "drivers", read_driver, report, error)) &&
+           read_list(json, "devices", read_device, report, error);
+}
+
+/* Results are read as they are parsed. A bad one is reported only if the rest is a sound report. */
+typedef struct {
+    Report *report;
+    GError **bad_result;
+} Reading;
+
+static void take_result(const cJSON *object, void *context)
+{
+    const Reading *reading = context;
+    guint index = reading->report->results->len;
+    if (!*reading->bad_result && !read_result(object, reading->report, reading->bad_result))
+        g_prefix_error(reading->bad_result, ".results[%u]", index);
+}
+
+Report *report_parse(const char *text, size_t length, const char *name, GError **error)
+{
     g_autoptr(Report) report = report_new();
-    if (fields_read(report_fields, json, report, UNKNOWN_KEYS_IGNORE, "", error) &&
-        read_part(tool_fields, json, ".tool", report, error) &&
-        read_part(host_fields, json, ".host", &report->host, error) &&
-        read_part(suite_entry_fields, json, ".suite", &report->suite, error) &&
-        (!member(json, "drivers") || read_list(json, "drivers", read_driver, report, error)) &&
-        read_list(json, "devices", read_device, report, error) &&
-        read_list(json, "results", read_result, report, error) && check_unique_ids(report, error)) {
-        report->cut_down = is_cut_down(report, member(json, "summary"));
-        return g_steal_pointer(&report);
+    g_autoptr(GError) bad_result = NULL;
+    JsonStream results = {"results", take_result, &(Reading){report, &bad_result}};
+    g_autoptr(cJSON) json = json_parse_streaming(text, length, name, &results, error);
+    if (!json || !check_format(json, name, error))
+        return NULL;
+    if (!read_head(json, report, error) || !check_array(json, "results", error) ||
+        !check_results(report, bad_result, error)) {
+        g_prefix_error(error, "%s: $", name);
+        return NULL;
     }
-    g_prefix_error(error, "%s: $", name);
-    return NULL;
+    report->cut_down = is_cut_down(report, member(json, "summary"));
+    return g_steal_pointer(&report);
 }
 
 Report *report_read(const char *path, GError **error)
 {
-    g_autoptr(cJSON) json = json_read_file(path, MAX_REPORT_BYTES, error);
-    return json ? report_from_json(json, path, error) : NULL;
+    g_autoptr(GBytes) text = file_read_text(path, MAX_REPORT_BYTES, error);
+    return text ? report_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), path, error)
+                : NULL;
 }

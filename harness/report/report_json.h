@@ -10,5 +10,7 @@ bool report_write(const Report *report, const char *path, GError **error);
 
 /* An error names the file, the place and the cause. Every result's device is in the report. */
 Report *report_read(const char *path, GError **error);
-Report *report_from_json(const cJSON *json, const char *name, GError **error);
+Report *report_parse(const char *text, size_t length, const char *name, GError **error);
+
+/* Its results can only be printed: see json_add_printed(). */
 cJSON *report_to_json(const Report *report);

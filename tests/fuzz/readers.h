@@ -54,18 +54,55 @@ static inline void check_printable(char *text)
 }
 
 /* Whatever the reader accepts must be safe to compare, rank, print and write again. */
+static inline void collect_element(const cJSON *element, void *array)
+{
+    cJSON_AddItemToArray(array, cJSON_Duplicate(element, true));
+}
+
+/* When streamed, each element has cJSON's whole limit to itself. */
+static inline bool may_nest_too_deep(const char *text, size_t size)
+{
+    size_t openings = 0;
+    for (size_t i = 0; i < size; i++)
+        openings += text[i] == '[' || text[i] == '{';
+    return openings > CJSON_NESTING_LIMIT;
+}
+
+/* Streaming gives all that cJSON finds in the whole text, and nothing else. */
+static inline void check_streaming(const char *text, size_t size)
+{
+    g_autoptr(cJSON) elements = cJSON_CreateArray();
+    JsonStream stream = {"results", collect_element, elements};
+    g_autoptr(cJSON) streamed = json_parse_streaming(text, size, "", &stream, NULL);
+    g_autoptr(cJSON) whole = json_parse(text, size, "", NULL);
+    g_assert(!whole == !streamed || (streamed && may_nest_too_deep(text, size)));
+    if (!whole)
+        return;
+    cJSON *results = cJSON_GetObjectItemCaseSensitive(streamed, "results");
+    if (cJSON_IsArray(results)) {
+        g_assert(!results->child);
+        results->child = g_steal_pointer(&elements->child);
+    }
+    g_autofree char *expected = json_print(whole);
+    g_autofree char *found = json_print(streamed);
+    g_assert_cmpstr(found, ==, expected);
+}
+
 static inline bool try_report(const void *data, size_t size)
 {
+    const char *text = size > 0 ? data : "";
+    check_streaming(text, size);
     g_autoptr(GError) error = NULL;
-    g_autoptr(cJSON) json = json_parse(size > 0 ? data : "", size, "report", &error);
-    g_autoptr(Report) report = json ? report_from_json(json, "report", &error) : NULL;
+    g_autoptr(Report) report = report_parse(text, size, "report", &error);
     check_refusal(report != NULL, error);
     if (!report)
         return false;
     /* Writing repairs text that is not UTF-8, which can make two ids equal. */
     g_autoptr(cJSON) written = report_to_json(report);
-    g_autoptr(Report) again =
-        report_from_json(g_utf8_validate_len(data, size, NULL) ? written : json, "again", NULL);
+    g_autofree char *printed = json_print_lines(written);
+    g_autoptr(Report) again = g_utf8_validate_len(text, size, NULL)
+                                  ? report_parse(printed, strlen(printed), "again", NULL)
+                                  : report_parse(text, size, "again", NULL);
     g_assert(again && again->results->len == report->results->len);
 
     g_autoptr(Document) document = document_new();

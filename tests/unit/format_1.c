@@ -27,8 +27,12 @@ static void test_report_opens_whole(void)
     g_autoptr(GError) error = NULL;
     g_autoptr(Report) report = report_read(path, &error);
     g_assert_no_error(error);
-    g_autoptr(cJSON) stored = json_read_file(path, 1 << 20, NULL);
-    g_autoptr(cJSON) now = report_to_json(report);
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autoptr(cJSON) stored = cJSON_Parse(text);
+    g_autoptr(cJSON) written = report_to_json(report);
+    g_autofree char *printed = json_print(written);
+    g_autoptr(cJSON) now = cJSON_Parse(printed);
     cJSON_DeleteItemFromObject(stored, "format");
     check_holds(now, stored, "$");
 }
