@@ -169,6 +169,18 @@ def test_a_closed_pipe_costs_no_report_and_hides_no_failure(clvet, fault, code):
     assert not os.listdir(clvet.directory / "tmp")
 
 
+@pytest.mark.parametrize("words", [["--help"], ["run", "--help"], ["help", "rank"], ["list"]])
+def test_output_to_a_full_device_is_an_error(clvet, words):
+    with open("/dev/full", "w") as full:
+        outcome = clvet(*words, stdout=full)
+    assert (outcome.code, outcome.err) == (2, f"clvet: cannot write to standard output: {FULL}\n")
+
+
+def test_a_closed_output_is_not_taken_over_by_another_file(clvet):
+    outcome = clvet.run(*RUN[1:], preexec_fn=lambda: os.close(1))
+    assert outcome.code == 2 and "Bad file descriptor" in outcome.err
+
+
 def test_two_runs_at_once_never_share_a_report(clvet):
     with paused_run(clvet, "-o", "out/new.json") as first:
         for command in ([*RUN, "-o", "./out/new.json"], [*AB, "-o", "out"]):

@@ -91,11 +91,7 @@ static ExitCode alternate(char **argv, GError **error)
          "Set a variable for the new driver only; repeatable", "NAME=VALUE"},
         {0},
     };
-    GOptionContext *options = cli_options(own_options);
-    testing_add_options(&testing, options);
-    gate_add_options(&gate, options);
-    gate_add_json_option(&gate, options);
-    gate_add_budget_option(&gate, options);
+    GOptionContext *options = testing_options(own_options, &testing, &gate);
     g_auto(GStrv) operands = cli_parse(&ab_command, options, argv, error);
     if (!operands || !gate_read_options(&gate, error) || !check_variables(&own, error) ||
         !testing_start(&testing, operands[2] ? operands[2] : "ci", NULL, error) ||

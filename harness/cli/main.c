@@ -1,9 +1,12 @@
 /* clvet: picks the command, and turns its outcome into the exit code. */
+#include <fcntl.h>
 #include <locale.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/fields.h"
 #include "cli/cli.h"
@@ -82,6 +85,23 @@ static ExitCode dispatch(char **argv, GError **error)
     return EXIT_PASSED;
 }
 
+/* GLib prints a command's help and exits by itself, with 0. */
+static void check_help_was_printed(void)
+{
+    if (!print_finish())
+        _exit(EXIT_BAD_INPUT);
+}
+
+/* Or a file that we open would take the place of a closed stream, and be printed into. */
+static void occupy_closed_streams(void)
+{
+    int file = 0;
+    while (file >= 0 && file <= STDERR_FILENO)
+        file = open("/dev/null", O_RDONLY);
+    if (file >= 0)
+        close(file);
+}
+
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     /* Output is UTF-8 and numbers have a point, whatever the user's locale, even if a library
@@ -91,6 +111,10 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     /* A write that fails is then an error that we report, after cleaning up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+
+    occupy_closed_streams();
+    g_set_print_handler(print_text);
+    (void)atexit(check_help_was_printed);
 
     /* Otherwise the heap keeps freed images and files of up to 32 MiB. */
     mallopt(M_MMAP_THRESHOLD, 8 << 20);

@@ -40,9 +40,11 @@ void print_json(const cJSON *object)
 
 bool print_finish(void)
 {
-    if (output_errno)
-        complain("cannot write to standard output: %s", g_strerror(output_errno));
-    return !output_errno;
+    int problem = output_errno;
+    output_errno = 0;
+    if (problem)
+        complain("cannot write to standard output: %s", g_strerror(problem));
+    return !problem;
 }
 
 void complain(const char *format, ...)

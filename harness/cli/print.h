@@ -8,7 +8,7 @@
 void print_text(const char *text);
 void print_document(const Document *document);
 void print_json(const cJSON *object);
-/* Complains and returns false if any of standard output was lost. */
+/* Complains and returns false if any of standard output was lost since the last call. */
 bool print_finish(void);
 
 /* "clvet: ..." to standard error. */

@@ -88,11 +88,7 @@ static ExitCode run_suite(char **argv, GError **error)
          "Compare with this report, and fail only for what got worse", "REPORT.json"},
         {0},
     };
-    GOptionContext *options = cli_options(own_options);
-    testing_add_options(&testing, options);
-    gate_add_options(&gate, options);
-    gate_add_json_option(&gate, options);
-    gate_add_budget_option(&gate, options);
+    GOptionContext *options = testing_options(own_options, &testing, &gate);
     g_auto(GStrv) operands = cli_parse(&run_command, options, argv, error);
     g_autoptr(Report) baseline = NULL;
     if (!operands || !read_baseline(&own, &gate, &baseline, error))

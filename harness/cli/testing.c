@@ -27,8 +27,9 @@ void testing_clear(Testing *testing)
     g_free(testing->rounds);
 }
 
-void testing_add_options(Testing *testing, GOptionContext *options)
+GOptionContext *testing_options(const GOptionEntry *own, Testing *testing, Gate *gate)
 {
+    GOptionContext *options = cli_options(own);
     const GOptionEntry fixed[] = {
         {"device", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &testing->devices,
          "Test devices by part of a name, or cpu or gpu; repeatable, and each must match", "TEXT"},
@@ -60,6 +61,10 @@ void testing_add_options(Testing *testing, GOptionContext *options)
                                       .description = axes[axis].help,
                                       .arg_description = axes[axis].example};
     g_option_context_add_main_entries(options, sweeps, NULL);
+    gate_add_options(gate, options);
+    gate_add_json_option(gate, options);
+    gate_add_budget_option(gate, options);
+    return options;
 }
 
 static char **split_commas(char **lists)

@@ -1,7 +1,7 @@
 /* The options and set-up that the commands which test devices share. */
 #pragma once
 
-#include "cli/cli.h"
+#include "cli/gate.h"
 #include "runner/schedule.h"
 
 typedef struct {
@@ -27,7 +27,8 @@ typedef struct {
 void testing_clear(Testing *testing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Testing, testing_clear)
 
-void testing_add_options(Testing *testing, GOptionContext *options);
+/* Like cli_options(), with the options of testing and of the gate after the command's own. */
+GOptionContext *testing_options(const GOptionEntry *own, Testing *testing, Gate *gate);
 
 /* Loads the suite and the input files, and makes the run. */
 bool testing_start(Testing *testing, const char *suite_name, const char *picture_directory,

@@ -29,6 +29,18 @@ static void add_model(cJSON *models, const Model *model)
     }
 }
 
+static void add_contender(cJSON *ranking, const Contender *contender)
+{
+    static const char *const reasons[] = {[LEFT_OUT_OTHER_WORK] = "other_work",
+                                          [LEFT_OUT_NOT_PASSED] = "not_passed",
+                                          [LEFT_OUT_NOT_RUN] = "not_run"};
+    cJSON *object = add_device(ranking, contender->report, contender->path, contender->device);
+    cJSON_AddNumberToObject(object, "score", contender->score);
+    cJSON *left_out = cJSON_AddObjectToObject(object, "left_out");
+    for (int reason = 0; reason < LEFT_OUT_REASONS; reason++)
+        cJSON_AddNumberToObject(left_out, reasons[reason], contender->left_out[reason]);
+}
+
 cJSON *fleet_to_json(const Fleet *fleet)
 {
     cJSON *json = cJSON_CreateObject();
@@ -41,13 +53,11 @@ cJSON *fleet_to_json(const Fleet *fleet)
         json_add_text(object, "kind", odd_names[oddity->kind]);
         json_add_text(object, "detail", oddity->detail);
     }
+    cJSON_AddNumberToObject(json, "scored_cases", fleet->ranking->common_cases);
+    cJSON_AddNumberToObject(json, "left_out_cases", fleet->ranking->left_out_cases);
     cJSON *ranking = cJSON_AddArrayToObject(json, "ranking");
-    for (guint i = 0; i < fleet->ranking->contenders->len; i++) {
-        const Contender *contender = &g_array_index(fleet->ranking->contenders, Contender, i);
-        cJSON_AddNumberToObject(
-            add_device(ranking, contender->report, contender->path, contender->device), "score",
-            contender->score);
-    }
+    for (guint i = 0; i < fleet->ranking->contenders->len; i++)
+        add_contender(ranking, &g_array_index(fleet->ranking->contenders, Contender, i));
     cJSON *models = cJSON_AddArrayToObject(json, "models");
     for (guint i = 0; i < fleet->models->len; i++)
         add_model(models, fleet->models->pdata[i]);
