@@ -80,10 +80,12 @@ def test_a_baseline_excuses_known_faults_and_what_is_left_out(clvet):
 def test_a_baseline_lends_its_options_and_its_devices_old_name(clvet):
     file = suite(clvet)
     old = clvet.run(file, "--work-groups", 8, "--seed", 5, "--device", "cpu").report
+    old["suite"]["timeout_s"] = 500
     old["devices"][0]["name"] = "Former"
     old["suite"]["options"]["devices"] = ["former"]
     clvet.write("old.json", old)
-    again = clvet.run(file, "--baseline", "old.json", fault=WRONG_AT_16)
+    again = clvet.run(f"./{file}", "--baseline", "old.json", fault=WRONG_AT_16)
+    assert again.report["suite"]["timeout_s"] == 500
     assert (again.code, again.report["suite"]["seed"], len(again.results)) == (0, 5, 1)
 
     assert clvet.run(file, "--baseline", "old.json", "--device", "nothing").code == 3
@@ -127,6 +129,7 @@ def test_a_mistyped_driver_costs_no_earlier_report(clvet):
         (["ab", POCL, POCL, "--budget", "nan"], "--budget"),
         (["ab", POCL, POCL, "--threshold", "inf"], "--threshold"),
         (["run", "--threshold", "5"], "need --baseline"),
+        (["run", "--only", ""], "--only: the list is empty"),
         (["run", "--budget", "90"], "need --baseline"),
     ],
 )

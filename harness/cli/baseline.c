@@ -36,6 +36,16 @@ static bool check_given_again(const char *option, const void *before, const void
            fail(error, ERROR_INPUT, "the baseline ran with --%s: give it again", option);
 }
 
+/* A file's path depends on where it is seen from, so only its last part counts. */
+static bool is_same_suite(const SuiteEntry *entry, const char *suite)
+{
+    if (!entry->file)
+        return g_strcmp0(suite, entry->name) == 0;
+    g_autofree char *before = g_path_get_basename(entry->file);
+    g_autofree char *now = g_path_get_basename(suite);
+    return strcmp(before, now) == 0;
+}
+
 bool baseline_lend_options(const Report *baseline, const char *suite, Testing *testing,
                            GError **error)
 {
@@ -43,7 +53,8 @@ bool baseline_lend_options(const Report *baseline, const char *suite, Testing *t
     lend_list(baseline, "devices", &testing->devices);
     if (!testing->seed)
         testing->seed = g_strdup_printf("%" G_GUINT64_FORMAT, entry->seed);
-    if (g_strcmp0(suite, entry->file ? entry->file : entry->name) != 0)
+    testing->least_timeout_s = entry->timeout_s;
+    if (!is_same_suite(entry, suite))
         return true;
     lend_list(baseline, "only", &testing->only);
     for (int axis = 0; axis < AXIS_COUNT; axis++)

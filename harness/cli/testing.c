@@ -109,6 +109,8 @@ static bool read_selection(Testing *testing, GError **error)
         note_given(testing, "devices", testing->devices);
     if (testing->only) {
         testing->selection.only = split_commas(testing->only);
+        if (!*testing->selection.only)
+            return fail(error, ERROR_INPUT, "--only: the list is empty");
         cut_result_ids(testing->selection.only);
         note_given(testing, "only", testing->selection.only);
     }
@@ -173,7 +175,8 @@ bool testing_start(Testing *testing, const char *suite_name, const char *picture
         .image = testing->image,
         .reference = testing->reference,
         .seed = seed,
-        .timeout_s = testing->timeout ? timeout_s : testing->suite->timeout_s,
+        .timeout_s =
+            testing->timeout ? timeout_s : MAX(testing->suite->timeout_s, testing->least_timeout_s),
         .picture_directory = picture_directory,
         .given = testing->given,
         .show_progress = show_progress,

@@ -16,6 +16,8 @@ typedef struct {
     char *timeout;
     char *rounds;
 
+    double least_timeout_s; /* Raises the suite's, but not one that was typed. */
+
     /* Set by testing_start(). */
     int round_count; /* Negative for the suite's. */
     Selection selection;
