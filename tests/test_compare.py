@@ -297,7 +297,9 @@ def test_rank_says_which_cases_it_left_out_and_why(clvet):
         "To compare more, run again with the same clvet and options everywhere.",
     ]
     data = json.loads(clvet("rank", *files, "--json").out)
-    reasons = [[key for key, count in each["left_out"].items() if count] for each in data["ranking"]]
+    reasons = [
+        [key for key, count in each["left_out"].items() if count] for each in data["ranking"]
+    ]
     assert reasons == [["other_work"], ["not_passed"], ["not_run"]]
     assert (data["scored_cases"], data["left_out_cases"]) == (1, 3)
 
