@@ -155,6 +155,16 @@ def test_a_renamed_platform_keeps_its_device(clvet, name, slot):
     assert compare(clvet, on(device(**slot)), on(new)).code == 0
 
 
+def test_cards_that_changed_slots_keep_their_partners(clvet):
+    def cards(*slots):
+        made = [device(n, n, pci_address=slot) for n, slot in zip("AB", slots, strict=True)]
+        times = {"A": 1e6, "B": 9e6}
+        return report([result(rounds=steady(ns), device=n) for n, ns in times.items()], made)
+
+    outcome = compare(clvet, cards("0:1", "0:2"), cards("0:2", "0:1"))
+    assert (outcome.code, outcome.report["counts"]["same"]) == (0, 2)
+
+
 def test_a_failure_that_the_old_run_never_tried_is_no_regression(clvet):
     new = on(device(), device("x/y", "Y", platform="X"))
     new["results"][1] |= {"status": "wrong"}

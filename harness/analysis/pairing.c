@@ -136,10 +136,11 @@ static bool check_none_alike(const Pairing *pairing, Likeness *alike, GError **e
 
 GPtrArray *pair_devices(const Report *old, const Report *new, PairingHints hints, GError **error)
 {
-    /* The last two are for a platform that was renamed. */
+    /* A name that is one of a kind outweighs a slot, since cards move and buses are renumbered. It
+     * comes again for what is left. The last two are for a platform that was renamed. */
     static Likeness *const surest_first[] = {
-        same_slot, same_name_and_driver, same_name,         same_name_and_id,
-        same_kind, same_slot_anywhere,   same_name_anywhere};
+        same_name,        same_slot, same_name_and_driver, same_name,
+        same_name_and_id, same_kind, same_slot_anywhere,   same_name_anywhere};
     g_autoptr(GPtrArray) old_devices = g_ptr_array_new();
     g_autoptr(GPtrArray) new_devices = g_ptr_array_new();
     g_autoptr(GHashTable) partners = g_hash_table_new(NULL, NULL);

@@ -74,7 +74,7 @@ static void add_scores(Document *document, const Ranking *ranking)
         const Contender *contender =
             &g_array_index(ranking->contenders, Contender, g_array_index(order, guint, i));
         table_add(table, TONE_PLAIN, "%s%s", contender->label,
-                  contender->report->complete ? "" : " (incomplete run)");
+                  report_gap(contender->report) ? " (incomplete run)" : "");
         table_add(table, TONE_PLAIN, "%s", contender->device->platform);
         table_add(table, TONE_PLAIN, "%s", contender->device->driver_version);
         table_add(table, TONE_PLAIN, "%#.3g", contender->score);
