@@ -2,7 +2,10 @@
  *
  * OpenEXR has two C interfaces, and neither is enough. The RGBA one reads every layout, but only as
  * half floats. The core one keeps 32-bit values, but in version 3.1 it lacks DWA compression and
- * mishandles B44 compression and subsampled channels. */
+ * mishandles subsampled channels.
+ *
+ * DWA itself stores float colours as halves, except in a chunk that it could not shrink and left
+ * raw. So the one interface reads such a file, and the other then reads its raw chunks again. */
 #include <ImfCRgbaFile.h>
 #include <math.h>
 #include <openexr.h>
@@ -71,7 +74,8 @@ static bool read_header(ExrFile *file, const char *path, GError **error)
     if (file->storage != EXR_STORAGE_SCANLINE && file->storage != EXR_STORAGE_TILED)
         return fail(error, ERROR_INPUT, "it is a deep image; flatten it first");
     if (is_grey(file) && !has_channel(file, "Y"))
-        return fail(error, ERROR_INPUT, "it has no channel named R, G, B or Y");
+        return fail(error, ERROR_INPUT,
+                    "it has no channel named R, G, B or Y; if it has layers, save one by itself");
     return true;
 }
 
@@ -85,13 +89,18 @@ static bool has_wide_values(const ExrFile *file)
     return false;
 }
 
-static bool suits_core(const ExrFile *file)
+static bool is_subsampled(const ExrFile *file)
 {
     for (int i = 0; i < file->channels->num_channels; i++)
         if (file->channels->entries[i].x_sampling != 1 ||
             file->channels->entries[i].y_sampling != 1)
-            return false;
-    return file->compression < EXR_COMPRESSION_B44;
+            return true;
+    return false;
+}
+
+static bool is_dwa(const ExrFile *file)
+{
+    return file->compression == EXR_COMPRESSION_DWAA || file->compression == EXR_COMPRESSION_DWAB;
 }
 
 static bool read_halves(const ExrFile *file, const char *path, Image *image, GError **error)
@@ -120,6 +129,9 @@ static bool read_halves(const ExrFile *file, const char *path, Image *image, GEr
 static bool read_chunk(const ExrFile *file, const exr_chunk_info_t *chunk, int x, int y,
                        Image *image)
 {
+    bool raw = chunk->packed_size == chunk->unpacked_size;
+    if (is_dwa(file) && !raw)
+        return true;
     exr_decode_pipeline_t decoder = EXR_DECODE_PIPELINE_INITIALIZER;
     bool whole = x + chunk->width <= image->width && y + chunk->height <= image->height &&
                  !exr_decoding_initialize(file->context, 0, chunk, &decoder);
@@ -135,8 +147,11 @@ static bool read_chunk(const ExrFile *file, const exr_chunk_info_t *chunk, int x
         channel->user_pixel_stride = sizeof(float[4]);
         channel->user_line_stride = place < 0 ? 0 : image->width * channel->user_pixel_stride;
     }
-    whole = whole && !exr_decoding_choose_default_routines(file->context, 0, &decoder) &&
-            !exr_decoding_run(file->context, 0, &decoder);
+    whole = whole && !exr_decoding_choose_default_routines(file->context, 0, &decoder);
+    /* Version 3.1 would undo B44 on a raw chunk too, and every chunk of floats alone is raw. */
+    if (raw)
+        decoder.decompress_fn = NULL;
+    whole = whole && !exr_decoding_run(file->context, 0, &decoder);
     exr_decoding_destroy(file->context, &decoder);
     return whole;
 }
@@ -178,18 +193,39 @@ static bool read_floats(const ExrFile *file, Image *image, GError **error)
     return true;
 }
 
+/* Whether a value may have become infinite by being read as a half. */
+static bool has_overflowed(const ExrFile *file, const Image *image)
+{
+    for (int i = 0; i < file->channels->num_channels; i++) {
+        const exr_attr_chlist_entry_t *channel = &file->channels->entries[i];
+        int place = channel_place(file, channel->name.str);
+        if (place < 0 || channel->pixel_type == EXR_PIXEL_HALF ||
+            (channel->pixel_type == EXR_PIXEL_FLOAT && place < 3 && !is_subsampled(file)))
+            continue;
+        for (size_t pixel = 0; pixel < (size_t)image->width * image->height; pixel++)
+            if (isinf(image->pixels[4 * pixel + place]))
+                return true;
+    }
+    return false;
+}
+
 static bool read_pixels(const ExrFile *file, const char *path, Image *image, GError **error)
 {
-    bool wide = has_wide_values(file);
-    if (wide && suits_core(file))
-        return read_floats(file, image, error);
-    if (!read_halves(file, path, image, error))
+    /* The RGBA interface would take Y for the picture. */
+    bool extra_y = !is_grey(file) && has_channel(file, "Y");
+    bool floats = (has_wide_values(file) || extra_y) && !is_subsampled(file);
+    bool halves = !floats || is_dwa(file);
+    if (halves && extra_y)
+        return fail(error, ERROR_INPUT,
+                    "colours cannot be read beside a channel Y with DWA compression or subsampled "
+                    "channels; save it as RGB with ZIP or PIZ");
+    if ((halves && !read_halves(file, path, image, error)) ||
+        (floats && !read_floats(file, image, error)))
         return false;
-    for (size_t i = 0; wide && i < 4 * (size_t)image->width * image->height; i++)
-        if (isinf(image->pixels[i]))
-            return fail(error, ERROR_INPUT,
-                        "values past the half range cannot be read with B44 or DWA compression or "
-                        "subsampled channels; save it with ZIP or PIZ");
+    if (halves && has_overflowed(file, image))
+        return fail(error, ERROR_INPUT,
+                    "values past the half range cannot be read from subsampled channels, nor from "
+                    "DWA's alpha or integer ones; save it as RGB with ZIP or PIZ");
     return true;
 }
 

@@ -63,6 +63,9 @@ static bool decode(FILE *file, Image *image, GError **error)
     Source source = {.file = file};
     int width = 0;
     int height = 0;
+    /* Apple's tools write PNG files with red and blue swapped, and multiplied by alpha. */
+    stbi_convert_iphone_png_to_rgb(true);
+    stbi_set_unpremultiply_on_load(true);
     bool is_float = stbi_is_hdr_from_file(file);
     /* stb_image counts bytes in an int, which four floats of the largest image would overflow. */
     void *samples =

@@ -1,5 +1,6 @@
 #include "inputs/image.h"
 
+#include <ImfCRgbaFile.h>
 #include <math.h>
 #include <openexr.h>
 #include <stb_image_write.h>
@@ -97,6 +98,17 @@ static void test_png(void)
     assert_every_cut_is_refused();
 }
 
+static void test_apple_png(void)
+{
+    g_autoptr(GString) png = g_string_new("\x89PNG\r\n\x1a\n");
+    append_chunk(png, "CgBI", "\x50\0\x20\2", 4);
+    append_chunk(png, "IHDR", "\0\0\0\1\0\0\0\1\x08\6\0\0\0", 13);
+    append_chunk(png, "IDAT", "\1\5\0\xfa\xff\0\0\0\x33\x33", 10);
+    append_chunk(png, "IEND", "", 0);
+    write_file(png->str, png->len);
+    assert_last_pixel(1, 1, (float[]){1, 0, 0, 0.2F});
+}
+
 static void test_bytes_survive_a_round_trip(void)
 {
     g_autoptr(Picture) before = picture_new(257, 3);
@@ -142,9 +154,10 @@ static void test_largest_radiance(void)
     assert_refused("scanline length");
 }
 
-/* Two pixels of float channels with one-letter names, away from the origin. The second pixel's
+/* Two rows of two pixels, in channels with one-letter names, away from the origin. The last pixel's
  * channels hold 1, 2, 3... times `value`. Every compression may store a chunk raw, as here. */
-static void write_exr(const char *names, float value, exr_compression_t compression, bool tiled)
+static void write_exr(const char *names, exr_pixel_type_t type, float value,
+                      exr_compression_t compression, bool tiled)
 {
     exr_context_t file = NULL;
     int part = 0;
@@ -152,36 +165,56 @@ static void write_exr(const char *names, float value, exr_compression_t compress
     failed |= exr_add_part(file, NULL, tiled ? EXR_STORAGE_TILED : EXR_STORAGE_SCANLINE, &part);
     failed |= exr_initialize_required_attr_simple(file, part, 64, 64, compression);
     failed |=
-        exr_set_data_window(file, part, &(exr_attr_box2i_t){{.x = -5, .y = 9}, {.x = -4, .y = 9}});
+        exr_set_data_window(file, part, &(exr_attr_box2i_t){{.x = -5, .y = 9}, {.x = -4, .y = 10}});
     if (tiled)
         failed |=
             exr_set_tile_descriptor(file, part, 8, 8, EXR_TILE_ONE_LEVEL, EXR_TILE_ROUND_DOWN);
-    float row[8][2] = {0};
-    for (int i = 0; names[i]; i++) {
-        failed |= exr_add_channel(file, part, (char[]){names[i], 0}, EXR_PIXEL_FLOAT, 0, 1, 1);
-        row[i][1] = (float)(i + 1) * value;
+    float rows[2 * 8][2] = {0};
+    size_t channels = strlen(names);
+    for (size_t i = 0; i < channels; i++) {
+        failed |= exr_add_channel(file, part, (char[]){names[i], 0}, type, 0, 1, 1);
+        rows[channels + i][1] = (float)(i + 1) * value;
     }
     failed |= exr_write_header(file);
-    size_t size = strlen(names) * sizeof row[0];
-    failed |= tiled ? exr_write_tile_chunk(file, part, 0, 0, 0, 0, row, size)
-                    : exr_write_scanline_chunk(file, part, 9, row, size);
+    ImfHalf halves[2 * 8 * 2];
+    ImfFloatToHalfArray(G_N_ELEMENTS(halves), (const float *)rows, halves);
+    const void *data = type == EXR_PIXEL_HALF ? (void *)halves : rows;
+    size_t size = 4 * channels * (type == EXR_PIXEL_HALF ? sizeof(ImfHalf) : sizeof(float));
+    failed |= tiled ? exr_write_tile_chunk(file, part, 0, 0, 0, 0, data, size)
+                    : exr_write_scanline_chunk(file, part, 9, data, size);
     g_assert_cmpint(failed | exr_finish(&file), ==, EXR_ERR_SUCCESS);
 }
 
 static void test_exr(void)
 {
-    write_exr("ABCGRZ", 1e9F, EXR_COMPRESSION_ZIP, true);
-    assert_last_pixel(2, 1, (float[]){5e9F, 4e9F, 2e9F, 1e9F});
-    write_exr("Y", 1e-20F, EXR_COMPRESSION_NONE, false);
-    assert_last_pixel(2, 1, (float[]){1e-20F, 1e-20F, 1e-20F, 1});
+    write_exr("ABCGRZ", EXR_PIXEL_FLOAT, 1e9F, EXR_COMPRESSION_ZIP, true);
+    assert_last_pixel(2, 2, (float[]){5e9F, 4e9F, 2e9F, 1e9F});
+    write_exr("Y", EXR_PIXEL_FLOAT, 1e-20F, EXR_COMPRESSION_NONE, true);
+    assert_last_pixel(2, 2, (float[]){1e-20F, 1e-20F, 1e-20F, 1});
     assert_every_cut_is_refused();
-    write_exr("BGR", 1e9F, EXR_COMPRESSION_B44, false);
-    assert_refused("past the half range");
-    write_exr("BGR", 8, EXR_COMPRESSION_B44, false);
-    assert_last_pixel(2, 1, (float[]){24, 16, 8, 1});
+    write_exr("BGR", EXR_PIXEL_HALF, 8, EXR_COMPRESSION_B44, false);
+    assert_last_pixel(2, 2, (float[]){24, 16, 8, 1});
     assert_every_cut_is_refused();
-    write_exr("Z", 1, EXR_COMPRESSION_NONE, false);
+    write_exr("Z", EXR_PIXEL_FLOAT, 1, EXR_COMPRESSION_ZIP, false);
     assert_refused("no channel named");
+}
+
+static void test_exr_past_the_half_range(void)
+{
+    for (int compression = EXR_COMPRESSION_ZIP; compression <= EXR_COMPRESSION_DWAB;
+         compression++) {
+        write_exr("ABGR", EXR_PIXEL_FLOAT, 1e9F, compression, compression % 2);
+        assert_last_pixel(2, 2, (float[]){4e9F, 3e9F, 2e9F, 1e9F});
+    }
+    assert_every_cut_is_refused();
+}
+
+static void test_exr_with_colours_and_y(void)
+{
+    write_exr("BGRY", EXR_PIXEL_HALF, 8, EXR_COMPRESSION_ZIP, false);
+    assert_last_pixel(2, 2, (float[]){24, 16, 8, 1});
+    write_exr("BGRY", EXR_PIXEL_HALF, 8, EXR_COMPRESSION_DWAA, false);
+    assert_refused("beside a channel Y");
 }
 
 static void test_unsuitable_files(void)
@@ -223,11 +256,14 @@ int main(int argc, char **argv)
     g_autofree char *file = g_build_filename(directory, "image", NULL);
     path = file;
     g_test_add_func("/image/png", test_png);
+    g_test_add_func("/image/apple-png", test_apple_png);
     g_test_add_func("/image/round-trip", test_bytes_survive_a_round_trip);
     g_test_add_func("/image/jpeg", test_jpeg);
     g_test_add_func("/image/radiance", test_radiance);
     g_test_add_func("/image/largest-radiance", test_largest_radiance);
     g_test_add_func("/image/exr", test_exr);
+    g_test_add_func("/image/exr-past-the-half-range", test_exr_past_the_half_range);
+    g_test_add_func("/image/exr-with-colours-and-y", test_exr_with_colours_and_y);
     g_test_add_func("/image/unsuitable", test_unsuitable_files);
     g_test_add_func("/image/generator", test_generator);
     int status = g_test_run();
