@@ -30,6 +30,7 @@ void mesh_add_face(Mesh *mesh, const uint32_t *vertices, uint32_t count);
 
 #define MAX_MESH_FILE_BYTES ((size_t)2 << 30)
 enum { MAX_MESH_TRIANGLES = 1 << 25, MAX_MESH_VERTICES = 3 * MAX_MESH_TRIANGLES };
+enum { MAX_FACE_CORNERS = 1 << 16 };
 
 /* Reads all the objects of a file, each where its node puts it, as one mesh with at least one
  * triangle. Vertices at one position become one, so a face may name a vertex twice. So that floats

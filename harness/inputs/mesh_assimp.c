@@ -1,9 +1,11 @@
 /* Every other format: the faces of assimp's scene, each where its node puts it. */
 #include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <assimp/importerdesc.h>
 #include <assimp/scene.h>
 
 #include "base/text.h"
+#include "inputs/mesh_budget.h"
 #include "inputs/mesh_formats.h"
 
 typedef const struct aiScene Scene;
@@ -71,6 +73,84 @@ static bool add_node(MeshDraft *draft, Scene *scene, const struct aiNode *node,
     return true;
 }
 
+/* So that a small file of many instances is refused before they fill the memory. */
+static void count_node(Scene *scene, const struct aiNode *node, uint64_t *points,
+                       uint64_t *triangles)
+{
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *object = scene->mMeshes[node->mMeshes[i]];
+        *points += object->mNumVertices;
+        if (object->mPrimitiveTypes & (aiPrimitiveType_TRIANGLE | aiPrimitiveType_POLYGON))
+            *triangles += object->mNumFaces;
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        count_node(scene, node->mChildren[i], points, triangles);
+}
+
+static bool add_scene(MeshDraft *draft, Scene *scene, const char *format, GError **error)
+{
+    static const Transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    /* assimp leaves null nodes for a RAW file's groups, which have no transforms anyway. */
+    if (strcmp(format, "raw") == 0) {
+        for (unsigned i = 0; i < scene->mNumMeshes; i++)
+            if (!add_object(draft, scene->mMeshes[i], &identity, error))
+                return false;
+        return true;
+    }
+    if (!scene->mRootNode)
+        return true;
+    uint64_t points = 0;
+    uint64_t triangles = 0;
+    count_node(scene, scene->mRootNode, &points, &triangles);
+    return mesh_check_size(points, triangles, error) &&
+           add_node(draft, scene, scene->mRootNode, &identity, error);
+}
+
+/* The usual extension of the format that assimp took the file for. */
+static char *format_of(Scene *scene)
+{
+    const struct aiMetadata *facts = scene->mMetaData;
+    for (unsigned i = 0; facts && i < facts->mNumProperties; i++) {
+        if (strcmp(facts->mKeys[i].data, "SourceAsset_Format") != 0)
+            continue;
+        const struct aiString *name = facts->mValues[i].mData;
+        for (size_t f = 0; f < aiGetImportFormatCount(); f++) {
+            const struct aiImporterDesc *format = aiGetImportFormatDescription(f);
+            if (strcmp(format->mName, name->data) == 0)
+                return g_strndup(format->mFileExtensions, strcspn(format->mFileExtensions, " "));
+        }
+    }
+    return g_strdup("");
+}
+
+/* Fails for a file from which assimp 5.2 loses or garbles geometry without a word. */
+static bool check_features(GBytes *file, const char *format, GError **error)
+{
+    static const struct {
+        const char *format, *pattern, *feature;
+    } misread[] = {
+        {"gltf", "\"(KHR_mesh_quantization|EXT_meshopt_compression)\"",
+         "quantized or meshopt glTF"},
+        {"gltf", "\"EXT_mesh_gpu_instancing\"", "glTF's GPU instances"},
+        {"x3d", "<(Transform|Group|StaticGroup|Switch)\\s[^>]*\\bUSE\\s*=",
+         "X3D groups that are used again"},
+        {"x3d", "<(Anchor|Billboard|CAD\\w+|Collision|HAnimHumanoid|LOD|ProtoInstance)\\b",
+         "what X3D's special groups and prototypes hold"},
+        {"irr", "", "Irrlicht scenes"},
+    };
+    g_autoptr(GBytes) text = text_decode(file);
+    for (size_t i = 0; i < G_N_ELEMENTS(misread); i++) {
+        if (strcmp(format, misread[i].format) != 0)
+            continue;
+        g_autoptr(GRegex) regex = g_regex_new(misread[i].pattern, G_REGEX_RAW, 0, NULL);
+        if (g_regex_match_full(regex, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text),
+                               0, 0, NULL, NULL))
+            return fail(error, ERROR_INPUT, "assimp cannot read %s" EXPORT_ADVICE,
+                        misread[i].feature);
+    }
+    return true;
+}
+
 static Scene *import(GBytes *file, const char *path, const char *extension)
 {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
@@ -78,10 +158,12 @@ static Scene *import(GBytes *file, const char *path, const char *extension)
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     /* assimp misreads UTF-16. Any other file goes by its path, as it may name more files. */
     g_autoptr(GBytes) text = text_is_utf16(file) ? text_decode(file) : NULL;
+    MeshBudget before = mesh_budget_impose(path);
     Scene *scene =
         text ? aiImportFileFromMemoryWithProperties(g_bytes_get_data(text, NULL),
                                                     g_bytes_get_size(text), 0, extension, settings)
              : aiImportFileExWithProperties(path, 0, NULL, settings);
+    mesh_budget_set(&before);
     aiReleasePropertyStore(settings);
     return scene;
 }
@@ -89,18 +171,26 @@ static Scene *import(GBytes *file, const char *path, const char *extension)
 bool mesh_parse_with_assimp(GBytes *file, const char *path, const char *extension, MeshDraft *draft,
                             GError **error)
 {
-    static const Transform identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     g_autoptr(Scene) scene = import(file, path, extension);
-    if (scene && scene->mRootNode && !add_node(draft, scene, scene->mRootNode, &identity, error))
-        return false;
+    if (scene) {
+        g_autofree char *format = format_of(scene);
+        /* A plain format under another name. */
+        MeshParser *plain = mesh_parser_for(format);
+        if (plain)
+            return plain(file, draft, error);
+        if (!check_features(file, format, error) || !add_scene(draft, scene, format, error))
+            return false;
+    }
     if (draft->triangle_count > 0)
         return true;
     /* For such a name assimp guesses the format, and a wrong guess makes its message nonsense. */
     if (!aiIsExtensionSupported(extension))
-        return fail(error, ERROR_INPUT, "not in a known mesh format, such as OBJ, STL or glTF");
+        return fail(error, ERROR_INPUT,
+                    "assimp has no reader for its extension, and finds no mesh in its "
+                    "contents" EXPORT_ADVICE);
     if (scene)
-        return fail(error, ERROR_INPUT, "assimp finds no triangles in the file");
-    return fail(error, ERROR_INPUT,
-                "assimp cannot read it (%s); if the file is sound, export it as OBJ or PLY",
-                aiGetErrorString());
+        return fail(
+            error, ERROR_INPUT,
+            "assimp finds no triangles in the file; if it has some, export it as OBJ or PLY");
+    return fail(error, ERROR_INPUT, "assimp cannot read it (%s)" EXPORT_ADVICE, aiGetErrorString());
 }

@@ -41,6 +41,10 @@ bool mesh_draft_add_corner(MeshDraft *draft, uint32_t point, GError **error)
 {
     g_array_append_val(draft->corners, point);
     draft->triangle_count += ++draft->open_corners >= 3;
+    if (draft->open_corners > MAX_FACE_CORNERS)
+        return fail(error, ERROR_INPUT,
+                    "a face is over the limit of %d corners; export the mesh as triangles",
+                    MAX_FACE_CORNERS);
     return mesh_check_size(draft->points->len, draft->triangle_count, error);
 }
 

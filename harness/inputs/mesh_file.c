@@ -5,13 +5,10 @@
 #include <glib-unix.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "base/file.h"
 #include "inputs/mesh_formats.h"
-
-enum { MIB = 1 << 20 };
 
 static void send_array(FILE *stream, const GArray *array)
 {
@@ -30,40 +27,23 @@ static bool receive_array(FILE *stream, GArray *array)
            fread(array->data, g_array_get_element_size(array), length, stream) == length;
 }
 
-/* Never raises a limit. */
-static void lower_limit(int resource, rlim_t value)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && value < limit.rlim_cur) {
-        limit.rlim_cur = value;
-        setrlimit(resource, &limit);
-    }
-}
-
-/* Several times what a sound file of this size takes. */
-static void limit_resources(const char *path)
-{
-    struct stat status;
-    rlim_t file_bytes = stat(path, &status) == 0 ? (rlim_t)status.st_size : 0;
-    lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, 10 + 2 * file_bytes / MIB);
-    g_autofree char *pages_in_use = NULL;
-    if (g_file_get_contents("/proc/self/statm", &pages_in_use, NULL, NULL)) {
-        rlim_t in_use = g_ascii_strtoull(pages_in_use, NULL, 10) * (rlim_t)getpagesize();
-        lower_limit(RLIMIT_AS, in_use + (rlim_t)2048 * MIB + 64 * file_bytes);
-    }
-}
-
-static bool parse(const char *path, MeshDraft *draft, GError **error)
+MeshParser *mesh_parser_for(const char *extension)
 {
     static const struct {
         const char *extension;
-        bool (*parse)(GBytes *file, MeshDraft *draft, GError **error);
+        MeshParser *parse;
     } formats[] = {{"obj", mesh_parse_obj},
                    {"off", mesh_parse_off},
                    {"ply", mesh_parse_ply},
                    {"stl", mesh_parse_stl}};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
+            return formats[i].parse;
+    return NULL;
+}
 
+static bool parse(const char *path, MeshDraft *draft, GError **error)
+{
     /* Mapped, so that a header past the limits is refused without reading what follows. */
     g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, error);
     if (!mapped)
@@ -71,10 +51,9 @@ static bool parse(const char *path, MeshDraft *draft, GError **error)
     g_autoptr(GBytes) file = g_mapped_file_get_bytes(mapped);
     const char *dot = strrchr(path, '.');
     const char *extension = dot && !strchr(dot, '/') ? dot + 1 : "";
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
-            return formats[i].parse(file, draft, error);
-    return mesh_parse_with_assimp(file, path, extension, draft, error);
+    MeshParser *plain = mesh_parser_for(extension);
+    return plain ? plain(file, draft, error)
+                 : mesh_parse_with_assimp(file, path, extension, draft, error);
 }
 
 /* Sends the cause of a failure, which is empty for none, and then the mesh. */
@@ -85,7 +64,7 @@ G_NORETURN static void run_child(const char *path, FILE *stream)
         dup2(nowhere, STDOUT_FILENO);
         dup2(nowhere, STDERR_FILENO);
     }
-    limit_resources(path);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 
     GError *error = NULL;
     MeshDraft *draft = mesh_draft_new();
@@ -114,8 +93,8 @@ static bool receive_mesh(FILE *stream, GArray *cause, Mesh *mesh)
 static const char *cause_of_death(int status)
 {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
-        return "the mesh reader got stuck; the file is probably truncated or damaged";
-    return "the mesh reader ran out of memory or crashed; the file may be truncated or damaged";
+        return "the mesh reader got stuck" EXPORT_ADVICE;
+    return "the mesh reader ran out of memory or crashed" EXPORT_ADVICE;
 }
 
 Mesh *mesh_read(const char *path, GError **error)

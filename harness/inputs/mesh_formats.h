@@ -8,10 +8,13 @@
 
 #include "inputs/mesh_draft.h"
 
-bool mesh_parse_obj(GBytes *file, MeshDraft *draft, GError **error);
-bool mesh_parse_off(GBytes *file, MeshDraft *draft, GError **error);
-bool mesh_parse_ply(GBytes *file, MeshDraft *draft, GError **error);
-bool mesh_parse_stl(GBytes *file, MeshDraft *draft, GError **error);
+#define EXPORT_ADVICE "; if the file is a sound mesh, export it as OBJ or PLY"
+
+typedef bool MeshParser(GBytes *file, MeshDraft *draft, GError **error);
+MeshParser mesh_parse_obj, mesh_parse_off, mesh_parse_ply, mesh_parse_stl;
+
+/* One of those four, or NULL for an extension of none of them. */
+MeshParser *mesh_parser_for(const char *extension);
 
 /* `file` has the contents of `path`, whose `extension` may be empty. */
 bool mesh_parse_with_assimp(GBytes *file, const char *path, const char *extension, MeshDraft *draft,

@@ -54,13 +54,21 @@ static void split_line(MeshLines *lines)
     }
 }
 
+static bool is_continued(const MeshLines *lines)
+{
+    const GString *line = lines->line;
+    char first = g_ascii_tolower(line->str[strspn(line->str, " \t")]);
+    return lines->joined && first && strchr(lines->joined, first) &&
+           line->str[line->len - 1] == '\\';
+}
+
 bool mesh_lines_next(MeshLines *lines)
 {
     g_ptr_array_set_size(lines->words, 0);
     while (lines->rest < lines->end) {
         GString *line = g_string_truncate(lines->line, 0);
         bool finished = take_line(lines);
-        while (lines->joins_lines && line->len > 0 && line->str[line->len - 1] == '\\') {
+        while (is_continued(lines)) {
             line->str[line->len - 1] = ' ';
             finished = take_line(lines);
         }

@@ -4,9 +4,9 @@
 #include "inputs/mesh_draft.h"
 
 typedef struct {
-    bool joins_lines; /* A backslash at the end of a line continues it. */
-    GPtrArray *words; /* Of the current line, without its # comment. */
-    bool unfinished;  /* The file ended within the last line that had words. */
+    const char *joined; /* A backslash continues a line that starts with one of these letters. */
+    GPtrArray *words;   /* Of the current line, without its # comment. */
+    bool unfinished;    /* The file ended within the last line that had words. */
     const char *rest, *end;
 
     GBytes *text; /* These are private. */

@@ -61,10 +61,15 @@ static bool has_unused_points(const MeshDraft *draft)
 bool mesh_parse_obj(GBytes *file, MeshDraft *draft, GError **error)
 {
     g_auto(MeshLines) lines = mesh_lines_of(file);
-    lines.joins_lines = true;
+    /* Other lines hold names, which may end in a backslash: in a Windows path, or in Shift JIS. */
+    lines.joined = "vft";
     while (mesh_lines_next(&lines))
         if (!add_line(&lines, draft, error))
             return false;
+    if (draft->points->len == 0)
+        return fail(error, ERROR_INPUT,
+                    "the file has no triangles or vertices as OBJ text; is it compressed, or in "
+                    "another format?");
     /* OBJ has neither counts nor an end mark, so these two signs together are all there is. */
     if (lines.unfinished && draft->triangle_count > 0 && has_unused_points(draft))
         return fail(error, ERROR_INPUT,

@@ -44,5 +44,8 @@ bool mesh_parse_off(GBytes *file, MeshDraft *draft, GError **error)
         ok = mesh_lines_need(&lines, error) && mesh_lines_add_point(&lines, 0, draft, error);
     for (uint32_t i = 0; ok && i < faces; i++)
         ok = mesh_lines_need(&lines, error) && add_face(&lines, draft, error);
+    /* Only edges, of two words, may follow. */
+    if (ok && mesh_lines_next(&lines) && lines.words->len > 3)
+        return mesh_lines_fail(&lines, "no more faces than the header counts", error);
     return ok;
 }

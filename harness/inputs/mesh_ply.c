@@ -15,6 +15,7 @@ static const Type types[] = {
     {{"char", "int8"}, 1, SIGNED},    {{"uchar", "uint8"}, 1, UNSIGNED},
     {{"short", "int16"}, 2, SIGNED},  {{"ushort", "uint16"}, 2, UNSIGNED},
     {{"int", "int32"}, 4, SIGNED},    {{"uint", "uint32"}, 4, UNSIGNED},
+    {{"int64", "int64"}, 8, SIGNED},  {{"uint64", "uint64"}, 8, UNSIGNED},
     {{"float", "float32"}, 4, FLOAT}, {{"double", "float64"}, 8, FLOAT},
 };
 
@@ -113,14 +114,15 @@ static bool read_value(Ply *ply, const Type *type, double *value, GError **error
     if ((size_t)(lines->end - lines->rest) < type->bytes)
         return fail(error, ERROR_INPUT,
                     "the file is truncated: it has less data than its header promises");
-    uint64_t bits = 0;
+    bool negative =
+        type->kind == SIGNED && lines->rest[ply->big_endian ? 0 : type->bytes - 1] & 0x80;
+    uint64_t bits = negative ? UINT64_MAX : 0;
     for (size_t i = 0; i < type->bytes; i++)
         bits = bits << 8 | (uint8_t)lines->rest[ply->big_endian ? i : type->bytes - 1 - i];
     lines->rest += type->bytes;
 
     if (type->kind != FLOAT) {
-        double range = ldexp(1, 8 * (int)type->bytes);
-        *value = (double)bits - (type->kind == SIGNED && (double)bits >= range / 2 ? range : 0);
+        *value = negative ? (double)(int64_t)bits : (double)bits;
     } else if (type->bytes == sizeof(double)) {
         memcpy(value, &bits, sizeof *value);
     } else {
@@ -192,6 +194,16 @@ static bool read_record(Ply *ply, const Element *element, MeshDraft *draft, GErr
     return ok && (!is_vertex || mesh_draft_add_point(draft, point, error));
 }
 
+static bool counts_faces(const Ply *ply)
+{
+    for (guint i = 0; i < ply->elements->len; i++) {
+        const Element *element = &g_array_index(ply->elements, Element, i);
+        if (element->count > 0 && g_ascii_strncasecmp(element->name, "face", 4) == 0)
+            return true;
+    }
+    return false;
+}
+
 bool mesh_parse_ply(GBytes *file, MeshDraft *draft, GError **error)
 {
     g_auto(MeshLines) lines = mesh_lines_of(file);
@@ -202,7 +214,9 @@ bool mesh_parse_ply(GBytes *file, MeshDraft *draft, GError **error)
         return false;
     /* A cloud of points has no triangles, whatever else is true of it. */
     if (ply.counts[USE_FACE] == 0 && ply.counts[USE_STRIPS] == 0)
-        return true;
+        return !counts_faces(&ply) ||
+               fail(error, ERROR_INPUT,
+                    "it has faces, but no element \"face\" with a list \"vertex_indices\"");
     bool ok = mesh_check_size(ply.counts[USE_X], ply.counts[USE_FACE], error);
     for (guint e = 0; e < elements->len; e++) {
         const Element *element = &g_array_index(elements, Element, e);
@@ -210,5 +224,8 @@ bool mesh_parse_ply(GBytes *file, MeshDraft *draft, GError **error)
         for (uint32_t i = 0; ok && i < records; i++)
             ok = read_record(&ply, element, draft, error);
     }
+    if (ok && mesh_lines_next(&lines))
+        return fail(error, ERROR_INPUT,
+                    "the file is damaged: it has more data than its header counts");
     return ok;
 }

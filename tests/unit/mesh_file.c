@@ -13,6 +13,8 @@
 #define FACET(b, c) \
     "facet normal 0 0 1\n outer loop\n  vertex 0 0 0\n  vertex " b " 0\n  vertex " c " 0\n" \
     " endloop\nendfacet\n"
+#define X3D(nodes) "<?xml version='1.0'?><X3D version='3.0'><Scene>" nodes "</Scene></X3D>"
+#define X3D_BOX "<Shape><Box/></Shape>"
 
 typedef struct {
     const char *name;
@@ -125,6 +127,19 @@ static void test_binary_stl(void)
     memcpy(data + 84 + 50, triangles[1], sizeof triangles[1]);
     assert_square("square.stl", data, sizeof data);
     assert_cuts_refused("square.stl", data, sizeof data - 1);
+
+    char padded[sizeof data + 50] = "";
+    assert_square("padded.stl", memcpy(padded, data, sizeof data), sizeof padded);
+    data[80] = 1;
+    assert_refused("miscounted.stl", data, sizeof data, "more facets");
+    data[80] = 0;
+    assert_square("streamed.stl", data, sizeof data);
+}
+
+static void test_text_stl_with_a_padded_name(void)
+{
+    const char text[] = "solid part\0\0\0\0\n" FACET("2 0", "2 2") FACET("2 2", "0 2") "endsolid\n";
+    assert_square("padded.stl", text, sizeof text - 1);
 }
 
 static void test_binary_ply(void)
@@ -150,7 +165,20 @@ static void test_unsuitable_files(void)
         const char *cause;
     } cases[] = {
         {{"empty.obj", ""}, "empty"},
-        {{"notes.txt", "Buy milk, and then some more milk.\n"}, "not in a known mesh format"},
+        {{"notes.txt", "Buy milk, and then some more milk.\n"}, "no reader for its extension"},
+        {{"zipped.obj", "\x1f\x8b\x08"}, "is it compressed"},
+        {{"uncounted.ply", PLY_HEADER("ascii") SQUARE_VERTICES "3 0 1 2\n3 0 2 3\n"}, "more data"},
+        {{"uncounted.off", "OFF\n4 1 0\n" SQUARE_VERTICES "3 0 1 2\n3 0 2 3\n"}, "no more faces"},
+        {{"unnamed.ply", "ply\nelement face 1\nproperty list int int corners\nend_header\n"},
+         "vertex_indices"},
+        {{"short.stl", "solid\nfacet\nvertex 0 0 0\nvertex 1 0 0\nendfacet\nendsolid\n"},
+         "line 5: expected a vertex"},
+        {{"quantized.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{}], "
+                            "\"extensionsUsed\": [\"KHR_mesh_quantization\"]}"},
+         "cannot read quantized"},
+        {{"again.x3d", X3D("<Group DEF='a'>" X3D_BOX "</Group><Group USE='a'/>")}, "used again"},
+        {{"levels.x3d", X3D(X3D_BOX "<LOD>" X3D_BOX "</LOD>")}, "special groups"},
+        {{"box.irr", "<irr_scene><node type='cube'/></irr_scene>"}, "cannot read Irrlicht"},
         {{"lines.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n"}, "no triangles"},
         {{"cloud.ply", "ply\nformat ascii 1.0\nelement vertex 9\nproperty float x\nend_header\n"},
          "no triangles"},
@@ -188,6 +216,12 @@ static void test_text_as_exporters_write_it(void)
         {"colours.obj", "v 0 0 0 1 1 1 1\nv 2 0 0 1 1 1\nv 2 2 0\nv 0 2 0 1\nf 1 2 3 4\n"},
         {"extras.obj", "mtllib lost.mtl\nvt 0.5\nvn -1.#IND00 0 0\nv nan 0 0\n" SQUARE_POINTS
                        "f -4/1/1 -3//1 \\\r\n -2/1 -1 # The square\nl 2 4\n"},
+        {"shift-jis.obj", SQUARE_POINTS "usemtl \x95\\\nf 1 2 3 4\n"},
+        {"renamed.obj.1", "mtllib lost.mtl\nv 1000000000 0 0\nv 1000000002 0 0\nv 1000000002 2 "
+                          "0\nv 1000000000 2 0\nf 1 2 3 4\n"},
+        {"edges.off", "OFF\n4 1 1\n" SQUARE_VERTICES "4 0 1 2 3\n0 1\n"},
+        {"dense.stl", "solid\nfacet normal 0 0 1 outer loop vertex 0 0 0 vertex 2 0 0 vertex 2 2 0 "
+                      "endloop endfacet\n" FACET("2 2", "0 2") "END SOLID vertex\n"},
         {"joined.off", "OFF4 1 0\n" SQUARE_VERTICES "4 0 1 2 3\n"},
         {"colours.off", "# A square\nCOFF 4 1 0\n" SQUARE_VERTICES "4 0 1 2 3 0.5 0.5 0.5\n"},
         {"camera.ply", "ply\nformat ascii 1.0\ncomment C:\\\nelement camera 1\nproperty float x\n"
@@ -244,6 +278,78 @@ static void test_far_tiny_and_huge(void)
     assert_comb(-1e9, 0.3);
     assert_comb(0, 1e-50);
     assert_comb(0, 1e50);
+}
+
+/* A square of side 4 with a hole of side 2, which its outline reaches through a slit. Each corner
+ * comes twice, as it does when the two ends of a short side are welded. */
+static void test_hole_and_repeated_corners(void)
+{
+    static const int outline[] = {1, 2, 3, 4, 1, 5, 6, 7, 8, 5};
+    enum { CORNERS = G_N_ELEMENTS(outline) };
+    g_autoptr(GString) text =
+        g_string_new("v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 1 1 0\nv 1 3 0\nv 3 3 0\nv 3 1 0");
+    for (int first = 0; first < 2 * CORNERS; first++) {
+        g_string_append(text, "\nf");
+        for (int i = 0; i < 2 * CORNERS; i++)
+            g_string_append_printf(text, " %d", outline[(first + i) / 2 % CORNERS]);
+    }
+    g_autoptr(Mesh) mesh = read_sound("frame.obj", text->str, text->len);
+    g_assert_cmpfloat(area_from_above(mesh), ==, 2 * CORNERS * (16 - 4));
+}
+
+static void test_limit_on_corners(void)
+{
+    g_autoptr(GString) text = g_string_new("v 0 0 0\nf");
+    for (int i = 0; i < MAX_FACE_CORNERS; i++)
+        g_string_append(text, " 1");
+    g_autoptr(Mesh) mesh = read_sound("most.obj", text->str, text->len);
+    g_assert_cmpuint(mesh->corners->len, ==, MAX_FACE_CORNERS);
+    g_string_append(text, " 1");
+    assert_refused("more.obj", text->str, text->len, "limit of 65536 corners");
+}
+
+static void test_raw_groups(void)
+{
+    const char *text = "lower\n0 0 0 2 0 0 2 2 0\nupper\n0 0 0 2 2 0 0 2 0\n";
+    g_autoptr(Mesh) mesh = read_sound("groups.raw", text, strlen(text));
+    g_assert_cmpfloat(area_from_above(mesh), ==, 4);
+}
+
+static void test_wide_ply_indices(void)
+{
+    g_autoptr(GString) data = g_string_new(
+        "ply\nformat binary_big_endian 1.0\nelement vertex 3\nproperty char x\nproperty char y\n"
+        "element tristrips 1\nproperty list uchar int64 vertex_indices\nend_header\n");
+    g_string_append_len(data, "\0\0\2\0\0\2\4", 7);
+    for (int64_t i = -1; i < 3; i++)
+        g_string_append_len(data, (const char *)&(int64_t){GINT64_TO_BE(i)}, sizeof i);
+    g_autoptr(Mesh) mesh = read_sound("wide.ply", data->str, data->len);
+    g_assert_cmpuint(mesh->triangles->len, ==, 3);
+    g_assert_cmpfloat(area_from_above(mesh), ==, 2);
+}
+
+/* 1024 instances of a triangle strip that is one over a 1024th of the limit. */
+static void test_too_many_instances(void)
+{
+    enum { INSTANCES = 1024, POINTS = MAX_MESH_TRIANGLES / INSTANCES + 3, BYTES = 12 * POINTS };
+    g_autoptr(GString) text = g_string_new(
+        "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0");
+    for (int i = 1; i < INSTANCES; i++)
+        g_string_append_printf(text, ",%d", i);
+    g_string_append(text, "]}], \"nodes\": [{\"mesh\": 0}");
+    for (int i = 1; i < INSTANCES; i++)
+        g_string_append(text, ",{\"mesh\": 0}");
+    g_autofree char *zeros = g_strnfill((size_t)BYTES / 3 * 4, 'A');
+    g_string_append_printf(
+        text,
+        "], \"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"mode\": 5}]}],"
+        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": %d, \"type\": "
+        "\"VEC3\"}],"
+        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": %d}],"
+        "\"buffers\": [{\"byteLength\": %d, \"uri\": "
+        "\"data:application/octet-stream;base64,%s\"}]}",
+        POINTS, BYTES, BYTES, zeros);
+    assert_refused("forest.gltf", text->str, text->len, "over the limit");
 }
 
 static void test_twisted_faces_keep_their_triangles(void)
@@ -337,5 +443,11 @@ int main(int argc, char **argv)
     g_test_add_func("/mesh/many-cornered-off-face", test_many_cornered_off_face);
     g_test_add_func("/mesh/creases", test_creases_follow_their_vertices);
     g_test_add_func("/mesh/nodes", test_nodes_place_objects);
+    g_test_add_func("/mesh/too-many-instances", test_too_many_instances);
+    g_test_add_func("/mesh/raw-groups", test_raw_groups);
+    g_test_add_func("/mesh/text-stl-with-a-padded-name", test_text_stl_with_a_padded_name);
+    g_test_add_func("/mesh/wide-ply-indices", test_wide_ply_indices);
+    g_test_add_func("/mesh/hole-and-repeated-corners", test_hole_and_repeated_corners);
+    g_test_add_func("/mesh/limit-on-corners", test_limit_on_corners);
     return g_test_run();
 }
