@@ -5,14 +5,16 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "user/expression.h"
+#include "user/guards.h"
 
 enum { MAX_PASTED_FILES = 1000, MAX_INCLUDE_DEPTH = 64 };
 
 typedef struct {
     GString *source;
     char **directories;
-    GPtrArray *open; /* The real paths of the files being pasted, outermost first. */
+    GPtrArray *open;    /* The real paths of the files being pasted, outermost first. */
+    GHashTable *guards; /* From the real path of each guarded file so far to its guard's macro. */
+    Macros macros;
     int files;
 } Paster;
 
@@ -71,18 +73,6 @@ static char *read_text(const char *path, GError **error)
     return g_utf8_make_valid(ended, -1);
 }
 
-/* What follows `#word` in the line, or NULL if it is no such directive. */
-static const char *directive(const char *line, const char *word)
-{
-    line += strspn(line, " \t");
-    if (*line != '#')
-        return NULL;
-    line += 1 + strspn(line + 1, " \t");
-    if (strspn(line, IDENTIFIER_CHARACTERS) != strlen(word) || !g_str_has_prefix(line, word))
-        return NULL;
-    return line + strlen(word) + strspn(line + strlen(word), " \t");
-}
-
 /* Only the base name, so that the text is the same wherever the files lie. */
 static void mark_line(GString *source, const char *path, int line)
 {
@@ -123,13 +113,14 @@ static bool paste_include(Paster *paster, const char *operand, const char *inclu
     return true;
 }
 
-static bool paste_lines(Paster *paster, const char *path, const char *text, GError **error)
+/* `bare` is the text without comments. If `guarded`, its first #if is an include guard. `once` is
+ * the macro that stands for its `#pragma once`, if it has one. */
+static bool paste_lines(Paster *paster, const char *path, const char *text, const char *bare,
+                        bool guarded, const char *once, GError **error)
 {
     GString *source = paster->source;
-    g_autofree char *bare = source_without_comments(text);
     int number = 1;
-    bool has_included = false;
-    bool once = false;
+    bool has_marks = false;
     mark_line(source, path, number);
     for (size_t start = 0, length = 0; text[start]; start += length) {
         length = strcspn(bare + start, "\n");
@@ -137,47 +128,81 @@ static bool paste_lines(Paster *paster, const char *path, const char *text, GErr
         length += bare[start + length] == '\n';
         for (size_t i = 0; i < length; i++)
             number += text[start + i] == '\n';
+        macros_follow(&paster->macros, line, guarded);
+        guarded = guarded && !opens_branch(line);
 
         const char *operand = directive(line, "include");
-        const char *pragma = directive(line, "pragma");
+        bool replaced = operand || is_pragma_once(line);
         if (operand) {
             if (!paste_include(paster, operand, path, error))
                 return false;
-            has_included = true;
-        } else if (pragma && g_str_has_prefix(pragma, "once") && !once) {
-            g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1);
-            g_string_append_printf(source, "#ifndef ONCE_%s\n#define ONCE_%s\n", hash, hash);
-            mark_line(source, path, number);
-            once = true;
+        } else if (replaced) {
+            g_string_append_printf(source, "#define %s\n", once);
+            macros_define(&paster->macros, once);
         } else {
             g_string_append_len(source, text + start, (gssize)length);
         }
         /* A mark in a branch that is not taken has no effect, so each branch's end needs one. */
-        if (operand || (has_included && (directive(line, "endif") || directive(line, "else") ||
-                                         directive(line, "elif"))))
+        has_marks |= replaced;
+        if (replaced || (has_marks && (directive(line, "endif") || switches_branch(line))))
             mark_line(source, path, number);
     }
-    g_string_append(source, once ? "\n#endif\n" : "\n");
     return true;
+}
+
+static bool paste_text(Paster *paster, const char *path, const char *real, const char *text,
+                       GError **error)
+{
+    g_autofree char *bare = source_without_comments(text);
+    Guard guard = guard_find(bare);
+    g_autofree char *once = NULL;
+    if (guard.once) {
+        g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1);
+        once = g_strconcat("ONCE_", hash, NULL);
+        g_string_append_printf(paster->source, "#ifndef %s\n", once);
+    }
+    /* A guard that is defined already hides the includes within it, like any other branch. */
+    bool guarded = guard.macro && !macros_surely_define(&paster->macros, guard.macro);
+    if (guard.macro || once)
+        g_hash_table_insert(paster->guards, g_strdup(real),
+                            guard.macro ? guard.macro : g_strdup(once));
+    bool ok = paste_lines(paster, path, text, bare, guarded, once, error);
+    g_string_append(paster->source, once ? "\n#endif\n" : "\n");
+    return ok;
+}
+
+static bool check_size(const Paster *paster, const char *path, size_t more, GError **error)
+{
+    return paster->source->len + more <= MAX_SOURCE_BYTES ||
+           fail(error, ERROR_INPUT, "%s: with its includes, the source is over %d MiB", path,
+                MAX_SOURCE_BYTES >> 20);
 }
 
 static bool paste_file(Paster *paster, const char *path, GError **error)
 {
     g_autofree char *real = realpath(path, NULL);
+    if (!real)
+        real = g_strdup(path);
     /* A file that includes itself must have a guard, which would leave nothing of it. */
-    if (real && g_ptr_array_find_with_equal_func(paster->open, real, g_str_equal, NULL))
+    if (g_ptr_array_find_with_equal_func(paster->open, real, g_str_equal, NULL))
         return true;
-    if (++paster->files > MAX_PASTED_FILES || paster->open->len >= MAX_INCLUDE_DEPTH)
+    const char *guard = g_hash_table_lookup(paster->guards, real);
+    if (guard && macros_surely_define(&paster->macros, guard)) {
+        /* Unless a build option defines the guard of the header that included this one first. */
+        g_string_append_printf(
+            paster->source,
+            "#ifndef %s\n#error clvet left out this repeat; include it earlier\n#endif\n", guard);
+        return check_size(paster, path, 0, error);
+    }
+    paster->files += !guard;
+    if (paster->files > MAX_PASTED_FILES || paster->open->len >= MAX_INCLUDE_DEPTH)
         return fail(error, ERROR_INPUT, "%s: over %d includes, or nested over %d deep", path,
                     MAX_PASTED_FILES, MAX_INCLUDE_DEPTH);
     g_autofree char *text = read_text(path, error);
-    if (!text)
+    if (!text || !check_size(paster, path, strlen(text), error))
         return false;
-    if (paster->source->len + strlen(text) > MAX_SOURCE_BYTES)
-        return fail(error, ERROR_INPUT, "%s: with its includes, the source is over %d MiB", path,
-                    MAX_SOURCE_BYTES >> 20);
     g_ptr_array_add(paster->open, real);
-    bool ok = paste_lines(paster, path, text, error);
+    bool ok = paste_text(paster, path, real, text, error);
     g_ptr_array_remove_index(paster->open, paster->open->len - 1);
     return ok;
 }
@@ -185,5 +210,9 @@ static bool paste_file(Paster *paster, const char *path, GError **error)
 bool source_append(GString *source, const char *path, char **directories, GError **error)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
-    return paste_file(&(Paster){source, directories, open, 0}, path, error);
+    g_autoptr(GHashTable) guards = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Paster paster = {source, directories, open, guards, macros_new(), 0};
+    bool ok = paste_file(&paster, path, error);
+    macros_clear(&paster.macros);
+    return ok;
 }
