@@ -83,12 +83,6 @@ static inline int32_t distance(Etc1sMetric metric, int16_t red, int16_t green, i
            (3 * (blueness * blueness >> 5) >> 7);
 }
 
-int32_t etc1s_distance(Etc1sMetric metric, Etc1sColor a, Etc1sColor b)
-{
-    return distance(metric, a.channel[0] - b.channel[0], a.channel[1] - b.channel[1],
-                    a.channel[2] - b.channel[2]);
-}
-
 /* A tile laid out so that loops over its pixels vectorize. */
 typedef struct {
     int16_t channel[3][ETC1S_PIXELS];

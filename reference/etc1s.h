@@ -40,8 +40,6 @@ Etc1sBlock etc1s_pack(Etc1sEndpoint endpoint, Etc1sPattern pattern);
 Etc1sEndpoint etc1s_unpack_endpoint(const uint8_t *bytes);
 Etc1sTile etc1s_decode(Etc1sBlock block);
 
-int32_t etc1s_distance(Etc1sMetric metric, Etc1sColor a, Etc1sColor b);
-
 /* Gives each pixel its best selector, the lowest among equals. */
 Etc1sPattern etc1s_select(Etc1sMetric metric, const Etc1sTile *tile, Etc1sEndpoint endpoint);
 

@@ -14,12 +14,26 @@ static Etc1sTile flat_tile(uint8_t level)
     return tile;
 }
 
+static int pixel_error(Etc1sMetric metric, Etc1sColor a, Etc1sColor b)
+{
+    int red = a.channel[0] - b.channel[0];
+    int green = a.channel[1] - b.channel[1];
+    int blue = a.channel[2] - b.channel[2];
+    if (metric == ETC1S_RGB)
+        return red * red + green * green + blue * blue;
+    int luma = 14 * red + 45 * green + 5 * blue;
+    int redness = 64 * red - luma;
+    int blueness = 64 * blue - luma;
+    return luma * luma / 32 + redness * redness / 32 * 26 / 128 +
+           blueness * blueness / 32 * 3 / 128;
+}
+
 static int64_t block_error(Etc1sMetric metric, const Etc1sTile *tile, Etc1sBlock block)
 {
     Etc1sTile decoded = etc1s_decode(block);
     int64_t error = 0;
     for (int i = 0; i < ETC1S_PIXELS; i++)
-        error += etc1s_distance(metric, tile->pixel[i], decoded.pixel[i]);
+        error += pixel_error(metric, tile->pixel[i], decoded.pixel[i]);
     return error;
 }
 
@@ -34,9 +48,31 @@ static void test_metrics(void)
 {
     Etc1sColor black = {{0, 0, 0, 0}};
     Etc1sColor color = {{10, 20, 30, 99}};
-    g_assert_cmpint(etc1s_distance(ETC1S_RGB, black, color), ==, 1400);
+    g_assert_cmpint(pixel_error(ETC1S_RGB, black, color), ==, 1400);
     /* Luma 1190, redness -550 and blueness 730. */
-    g_assert_cmpint(etc1s_distance(ETC1S_PERCEPTUAL, black, color), ==, 44253 + 1920 + 390);
+    g_assert_cmpint(pixel_error(ETC1S_PERCEPTUAL, black, color), ==, 44253 + 1920 + 390);
+}
+
+static void test_selectors_follow_the_metrics(void)
+{
+    Random random = random_stream(1, 0);
+    for (int trial = 0; trial < 20000; trial++) {
+        Etc1sMetric metric = trial % 2 ? ETC1S_RGB : ETC1S_PERCEPTUAL;
+        Etc1sEndpoint endpoint = {.table = random_below(&random, 8)};
+        Etc1sTile tile = flat_tile(0);
+        for (int c = 0; c < 3; c++) {
+            endpoint.channel[c] = random_below(&random, 32);
+            for (int i = 0; i < ETC1S_PIXELS; i++)
+                tile.pixel[i].channel[c] = random_below(&random, 256);
+        }
+        Etc1sTile chosen =
+            etc1s_decode(etc1s_pack(endpoint, etc1s_select(metric, &tile, endpoint)));
+        Etc1sTile palette = etc1s_decode(etc1s_pack(endpoint, 0xe4)); /* Selectors 0 to 3. */
+        for (int i = 0; i < ETC1S_PIXELS; i++)
+            for (int selector = 0; selector < 4; selector++)
+                g_assert_cmpint(pixel_error(metric, tile.pixel[i], chosen.pixel[i]), <=,
+                                pixel_error(metric, tile.pixel[i], palette.pixel[selector]));
+    }
 }
 
 static void test_block_layout(void)
@@ -242,6 +278,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/etc1s/metrics", test_metrics);
+    g_test_add_func("/etc1s/selectors-follow-the-metrics", test_selectors_follow_the_metrics);
     g_test_add_func("/etc1s/block-layout", test_block_layout);
     g_test_add_func("/etc1s/ties", test_ties);
     g_test_add_func("/etc1s/weights-repeat-colors", test_weights_repeat_colors);
