@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from conftest import OCLGRIND
 from PIL import Image
 
 KERNELS = ["blocks", "clusters", "refine", "patterns", "selectors"]
@@ -53,6 +54,14 @@ def test_one_pixel_is_encoded_and_drawn(clvet):
     assert outcome.code == 0, outcome.out
     pictures = [Image.open(path).convert("RGB") for path in clvet.directory.glob("pictures/*.png")]
     assert [list(picture.getdata()) for picture in pictures] == [[color]] * 5
+
+
+def test_a_gpu_with_little_local_memory_is_tested(clvet):
+    Image.new("RGB", (8, 8)).save(clvet.directory / "black.png")
+    file = suite(clvet, [case("patterns", variants=["tuned"])])
+    small_gpu = {"kind": "device-info", "0x1000": 4, "0x1023": 1024}
+    outcome = clvet.run(file, "--image", "black.png", "--driver", OCLGRIND, fault=small_gpu)
+    assert [r["status"] for r in outcome.results.values()] == ["pass"]
 
 
 def test_largest_work_group_fits_on_the_stack(clvet):

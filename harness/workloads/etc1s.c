@@ -256,6 +256,15 @@ static size_t items_per_unit(Etc1sKernel kernel, const Config *config, bool for_
                                       : 1;
 }
 
+/* The patterns kernel for GPUs needs more local memory than an embedded device must have. A driver
+ * may then refuse the whole program, so such a device gets the form that needs none. */
+static bool takes_cpu_form(TunedFor tuned_for, const Device *device)
+{
+    enum { GPU_LOCAL_BYTES = 18 << 10 };
+    return tunes_for_cpu(tuned_for, device) ||
+           (tuned_for == TUNED_FOR_DEVICE && device->local_memory < GPU_LOCAL_BYTES);
+}
+
 /* One program holds all ten kernels, so that it is built once. */
 static void add_program(const Params *params, bool for_cpu, Job *job)
 {
@@ -276,7 +285,7 @@ static bool make_job(void *case_state, const JobRequest *request, Job *job,
     const State *state = case_state;
     const Params *params = state->params;
     const Config *config = request->config;
-    bool for_cpu = tunes_for_cpu(params->tuned_for, job->device);
+    bool for_cpu = takes_cpu_form(params->tuned_for, job->device);
     add_program(params, for_cpu, job);
 
     SharedOutput output = {state->output.name, .units = state->units,

@@ -1,5 +1,5 @@
-/* The tuned kernels for CPUs. The lanes of their vectors
- * hold pixels, endpoints, blocks or patterns. */
+/* The tuned kernels for CPUs. The lanes of their vectors hold pixels, endpoints, blocks or
+ * patterns. */
 
 /* Tells compilers not to vectorize these kernels again, across work-items. */
 #define VECTOR_KERNEL __kernel __attribute__((vec_type_hint(int16)))
@@ -108,7 +108,7 @@ INLINE void measure_trials(bool perceptual, const Pixels *pixels, Trials *trials
         trials->error += WIDEN(lowest >> 2) * weight;
 #pragma unroll
         for (int s = 0; s < 4; s++)
-            trials->takers[s] += weight & (lowest & 3) == s;
+            trials->takers[s] += weight & ((lowest & 3) == s);
     }
 }
 
@@ -149,7 +149,7 @@ INLINE void neighbor_lanes(Endpoint center, int stride, Trials *trials)
     trials->color.red = clamp_lanes(center.x + stride * sign * (LANES >> 1 & 1), 31);
     trials->color.green = clamp_lanes(center.y + stride * sign * (LANES >> 2 & 1), 31);
     trials->color.blue = clamp_lanes(center.z + stride * sign * (LANES >> 3), 31);
-    trials->table = clamp_lanes(center.w + (sign & LANES < 2), 7);
+    trials->table = clamp_lanes(center.w + (sign & (LANES < 2)), 7);
 }
 
 INLINE int least_lane(int8 lanes)
@@ -313,13 +313,14 @@ OWN_FRAME void refine_batch(bool perceptual, __global const int *tiles, __global
     int16 least_ranks = INT_MAX, best = 0;
     for (int i = batch.first.s0; i < batch.end.sf; i++) {
         Endpoint endpoint = load_endpoint(&candidates[i].endpoint);
-        int16 open = batch.first <= i & i<batch.end & endpoint.w <= batch.table & least_ranks> 1;
+        int16 open =
+            (batch.first <= i) & (i < batch.end) & (endpoint.w <= batch.table) & (least_ranks > 1);
         if (!any(open))
             continue;
         int16 errors = batch_errors(&batch, perceptual, endpoint, least_ranks >> 1 | ~open);
         int16 id = candidates[i].id;
         int16 ranks = RANK(errors, id != batch.id);
-        int16 better = open & ranks < least_ranks;
+        int16 better = open & (ranks < least_ranks);
         best = better ? id : best;
         least_ranks = better ? ranks : least_ranks;
     }
@@ -376,7 +377,7 @@ VECTOR_KERNEL void patterns_tuned(PARAMS_ARGUMENT, __global const int16 *tiles,
         int8 index = 8 * i + LANES.lo;
         int8 errors = ROW_ERRORS(0, 1, 2, 3) + ROW_ERRORS(4, 5, 6, 7) + ROW_ERRORS(8, 9, a, b) +
                       ROW_ERRORS(c, d, e, f);
-        int8 better = errors < least & index >= first & index < end;
+        int8 better = (errors < least) & (index >= first) & (index < end);
         least = better ? errors : least;
         best = better ? index : best;
     }

@@ -209,7 +209,7 @@ INLINE void tabulate_pair(bool perceptual, int2 words, Endpoint endpoint, __loca
         (*table)[both][slot] = first[both % 4] + second[both / 4];
 }
 
-INLINE int pattern_error(__local const PairErrors *tables, uint slot, uint pattern)
+INLINE int pattern_error(__local PairErrors *tables, uint slot, uint pattern)
 {
     int error = 0;
 #pragma unroll
@@ -223,8 +223,8 @@ INLINE int pattern_error(__local const PairErrors *tables, uint slot, uint patte
 
 /* The least error in one share of a span, above its pattern's index. Patterns are read in aligned
  * vectors, so their array is padded. */
-INLINE long best_of_share(__local const PairErrors *tables, uint slot,
-                          __global const uint4 *patterns, Span span, uint share)
+INLINE long best_of_share(__local PairErrors *tables, uint slot, __global const uint4 *patterns,
+                          Span span, uint share)
 {
     int least_error = INT_MAX;
     uint best = span.first;
