@@ -6,6 +6,9 @@
 
 enum { MAX_REFRAME_SAMPLES = 256 };
 
+/* Texels up to this size can be blended and summed without overflow. */
+#define REFRAME_BRIGHTEST 1e35F
+
 /* Angles are in degrees. Yaw turns right, pitch up, and roll clockwise. */
 typedef struct {
     double focal_length; /* At 1, a fisheye sees a radian each way along the longer side. */
@@ -40,7 +43,8 @@ void reframe_plan(const ReframeCamera *camera, int width, int height, ReframeSho
 
 void reframe_reference(const ReframeShot *shot, const Panorama *panorama, float *output);
 
-/* The least and greatest values that a device may give; a NaN in `high` allows anything. Returns
- * the share of pixels where rounding may choose the texel or the face, or nothing is defined. */
+/* The least and greatest values that a device may give, for texels within REFRAME_BRIGHTEST; a NaN
+ * in `high` allows anything. Returns the share of pixels where rounding may choose the texel or the
+ * face, or nothing is defined. */
 double reframe_bounds(const ReframeShot *shot, const Panorama *panorama, FloatRules rules,
                       float *low, float *high);

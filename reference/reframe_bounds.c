@@ -5,8 +5,6 @@
 
 /* A rectangle of more texels lies on a pole, where any longitude is right. */
 enum { MOST_TEXELS = 1024 };
-/* Larger values may overflow when blended and summed. */
-static const float brightest = FLT_MAX / (4 * MAX_REFRAME_SAMPLES);
 
 /* What one sample may be. */
 typedef struct {
@@ -27,17 +25,15 @@ static Interval widen(Interval x, double margin)
     return (Interval){x.low - margin, x.high + margin};
 }
 
-/* Raises `sizes` to the greatest magnitudes in a block of texels; NaN counts as infinite. */
+/* Raises `sizes` to the greatest magnitudes in a block of texels. */
 static void measure_texels(const Panorama *panorama, const int first[2], const int last[2],
                            double sizes[4])
 {
     for (int row = first[1]; row <= last[1]; row++)
         for (int column = first[0]; column <= last[0]; column++) {
             const float *texel = panorama_texel(panorama, column, row);
-            for (int i = 0; i < 4; i++) {
-                float size = fabsf(texel[i]);
-                sizes[i] = greater(sizes[i], size <= brightest ? size : INFINITY);
-            }
+            for (int i = 0; i < 4; i++)
+                sizes[i] = greater(sizes[i], fabsf(texel[i]));
         }
 }
 
@@ -45,11 +41,9 @@ static void allow_place(Sample *sample, double x, double y, const double margins
 {
     double colour[4];
     panorama_filter(sample->panorama, x, y, colour);
-    for (int i = 0; i < 4; i++) {
-        Interval allowed =
-            isinf(margins[i]) ? INTERVAL_ANYTHING : widen(interval_of(colour[i]), margins[i]);
-        sample->colour[i] = interval_hull(sample->colour[i], allowed);
-    }
+    for (int i = 0; i < 4; i++)
+        sample->colour[i] =
+            interval_hull(sample->colour[i], widen(interval_of(colour[i]), margins[i]));
 }
 
 /* Either filter has its extremes where the rectangle's sides and the grid's lines meet. */
@@ -79,9 +73,8 @@ static void allow_angles(Sample *sample, Interval across, Interval down)
     double margins[4] = {0};
     measure_texels(sample->panorama, first, last, margins);
     for (int i = 0; i < 4; i++)
-        if (!isinf(margins[i]))
-            margins[i] = roundings * (accuracy->basic * margins[i] + accuracy->underflow) +
-                         accuracy->underflow;
+        margins[i] =
+            roundings * (accuracy->basic * margins[i] + accuracy->underflow) + accuracy->underflow;
 
     for (int row = first[1]; row <= last[1]; row++)
         for (int column = first[0]; column <= last[0]; column++)

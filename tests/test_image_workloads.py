@@ -1,8 +1,11 @@
 """tonemap and reframe pass at the ends of their ranges, and refuse what lies beyond."""
 
 import resource
+import struct
 from itertools import product
 
+import numpy as np
+from conftest import OCLGRIND
 from PIL import Image
 
 SIZE = {"width": 64, "height": 32}
@@ -99,3 +102,45 @@ def test_a_file_with_nan_and_infinity(clvet, sample_data):
     outcome = clvet.run(file, "--image", image, "--variants", "tuned")
     assert outcome.code == 0 and len(outcome.results) == 2
     assert all(r["check"].get("undecided", 0) < 0.01 for r in outcome.results.values())
+
+
+def write_exr(clvet, rows):
+    """An uncompressed file of floats, from an array of rows of the channels A, B, G and R."""
+    height, _, width = rows.shape
+    channels = b"".join(struct.pack("<cxi4xii", name, 2, 1, 1) for name in (b"A", b"B", b"G", b"R"))
+    window = struct.pack("<4i", 0, 0, width - 1, height - 1)
+    header = b"v/1\x01\x02\0\0\0"
+    for name, kind, value in [
+        (b"channels", b"chlist", channels + b"\0"),
+        (b"compression", b"compression", b"\0"),
+        (b"dataWindow", b"box2i", window),
+        (b"displayWindow", b"box2i", window),
+        (b"lineOrder", b"lineOrder", b"\0"),
+        (b"pixelAspectRatio", b"float", struct.pack("<f", 1)),
+        (b"screenWindowCenter", b"v2f", bytes(8)),
+        (b"screenWindowWidth", b"float", struct.pack("<f", 1)),
+    ]:
+        header += name + b"\0" + kind + b"\0" + struct.pack("<i", len(value)) + value
+    lines = [struct.pack("<ii", y, row.nbytes) + row.tobytes() for y, row in enumerate(rows)]
+    places = len(header) + 1 + 8 * height + len(lines[0]) * np.arange(height, dtype="<i8")
+    return clvet.write("image.exr", header + b"\0" + places.tobytes() + b"".join(lines))
+
+
+def test_reframe_can_fail_on_values_that_would_overflow(clvet):
+    values = np.array([np.nan, np.inf, -np.inf, 3e38, -3e38], dtype="<f4")
+    options = ["--image", write_exr(clvet, np.resize(values, (3, 4, 4))), "--driver", OCLGRIND]
+    file = suite(clvet, reframe=[{"samples": 256, "pan": 10}, {"yaw": 10}])
+    results = clvet.run(file, *options).results.values()
+    assert [(r["status"], r["check"].get("undecided", 0)) for r in results] == [("pass", 0)] * 4
+    fault = {"kind": "edit", "from": "1.0f / samples", "to": "0.99f / samples"}
+    results = clvet.run(file, *options, fault=fault).results.values()
+    assert [r["status"] for r in results] == ["wrong"] * 4
+
+
+def test_tonemap_asks_nothing_of_signalling_nans(clvet):
+    """By IEEE 754, the greater of a number and a signalling NaN is NaN."""
+    image = write_exr(clvet, np.full((1, 4, 2), 0x7FA00000, dtype="<u4"))
+    prelude = "#undef fmax\n#define fmax(a, b) (as_uint(a) == 0x7fa00000 ? NAN : (a) > b ? (a) : b)"
+    fault = {"kind": "edit", "prelude": prelude}
+    file = suite(clvet, tonemap=[{}])
+    assert clvet.run(file, "--image", image, "--driver", OCLGRIND, fault=fault).code == 0

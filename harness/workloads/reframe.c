@@ -1,6 +1,7 @@
 /* Reframing 360-degree video: trigonometry, then scattered and filtered reads of a large image. */
 #include "reference/reframe.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "workloads/image_case.h"
@@ -60,6 +61,14 @@ static bool check_params(const void *data, Outline *outline G_GNUC_UNUSED, GErro
     return image_check_size(params->width, params->height, error);
 }
 
+/* A value that could overflow in the filter would leave its pixels without a right answer. */
+static void limit_values(float *values, size_t count)
+{
+#pragma omp parallel for
+    for (size_t i = 0; i < count; i++)
+        values[i] = isnan(values[i]) ? 0 : CLAMP(values[i], -REFRAME_BRIGHTEST, REFRAME_BRIGHTEST);
+}
+
 static void set_source(State *state, const Image *image, bool repack)
 {
     const Params *params = state->params;
@@ -94,6 +103,8 @@ static void *prepare(const void *data, const Inputs *inputs, GError **error)
     State *state = g_new0(State, 1);
     state->params = params;
     set_source(state, image, repack);
+    if (inputs->image)
+        limit_values(state->source->data, state->source->size / sizeof(float));
     reframe_plan(&params->camera, image->width, image->height, &state->shot);
     return state;
 }

@@ -63,6 +63,14 @@ static void scatter_special_values(float *values, size_t count, uint64_t seed)
     }
 }
 
+/* A device need not support signalling NaNs, which an EXR file may hold. */
+static void quieten_nans(float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (isnan(values[i]))
+            values[i] = NAN;
+}
+
 static void *prepare(const void *data, const Inputs *inputs, GError **error G_GNUC_UNUSED)
 {
     const Params *params = data;
@@ -75,6 +83,8 @@ static void *prepare(const void *data, const Inputs *inputs, GError **error G_GN
     state->height = image->height;
     state->count = (size_t)image->width * image->height;
     state->pixels = blob_copy(image->pixels, state->count * PIXEL_BYTES);
+    if (inputs->image)
+        quieten_nans(state->pixels->data, 4 * state->count);
     if (params->special_values)
         scatter_special_values(state->pixels->data, 4 * state->count, inputs->seed);
     state->curve = tonemap_curve((ToneSettings){params->exposure, params->defog, params->knee_low,
