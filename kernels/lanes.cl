@@ -66,8 +66,8 @@ typedef struct {
 
 INLINE Quad in_all_lanes(float4 v)
 {
-    Quad quad = {(Floats)v.x, (Floats)v.y, (Floats)v.z, (Floats)v.w};
-    return quad;
+    Quad same = {(Floats)v.x, (Floats)v.y, (Floats)v.z, (Floats)v.w};
+    return same;
 }
 
 /* Each lane's own entry of a table. */
@@ -82,8 +82,8 @@ INLINE Quad gather(__global const float4 *table, Ints i)
     float16 d = (float16)(table[i.sc], table[i.sd], table[i.se], table[i.sf]);
     float16 xz[2] = {(float16)(a.even, b.even), (float16)(c.even, d.even)};
     float16 yw[2] = {(float16)(a.odd, b.odd), (float16)(c.odd, d.odd)};
-    Quad quad = {(float16)(xz[0].even, xz[1].even), (float16)(yw[0].even, yw[1].even),
-                 (float16)(xz[0].odd, xz[1].odd), (float16)(yw[0].odd, yw[1].odd)};
-    return quad;
+    Quad entries = {(float16)(xz[0].even, xz[1].even), (float16)(yw[0].even, yw[1].even),
+                    (float16)(xz[0].odd, xz[1].odd), (float16)(yw[0].odd, yw[1].odd)};
+    return entries;
 #endif
 }

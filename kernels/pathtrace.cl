@@ -44,7 +44,7 @@ INLINE Floats draw(Uints *random, Ints drawing)
     return to_floats(to_ints(*random >> 8 | 1u)) * 0x1p-24f;
 }
 
-/* sin(2 pi turns) for |turns| <= 1/4, by its Taylor series: within the built-in's error. */
+/* sin(2 pi turns) for |turns| <= 1/4, by its Taylor series. */
 INLINE Floats sine_of_turns(Floats turns)
 {
     Floats square = turns * turns;
@@ -67,8 +67,8 @@ INLINE Vec draw_direction(Uints *random, Ints drawing, bool tuned)
         cosine = sine_of_turns(complement);
         sine = sine_of_turns(copysign(0.25f - fabs(complement), turns));
     } else {
-        cosine = cos(6.28318531f * turns);
-        sine = sin(6.28318531f * turns);
+        cosine = cospi(2.0f * turns);
+        sine = sinpi(2.0f * turns);
     }
     return vec(radius * cosine, radius * sine, 1.0f - 2.0f * depth);
 }
@@ -97,40 +97,39 @@ INLINE Path start_path(__constant View *view, Floats x, Floats y, Uints seed, ui
 
 /* Spheres do not overlap, so the middles of their chords come in the same order as their surfaces.
  * Returns sphere i and shortens *limit if the ray meets it before that, or else returns `found`. */
-INLINE Ints nearer_sphere(Scene scene, uint i, Vec origin, Vec direction, Floats *limit, Ints found)
+INLINE Ints nearer_sphere(const Scene *scene, uint i, Vec origin, Vec direction, Floats *limit,
+                          Ints found)
 {
-    Passage passage = pass_sphere(in_all_lanes(scene.spheres[i]), origin, direction);
+    Passage passage = pass_sphere(in_all_lanes(scene->spheres[i]), origin, direction);
     Ints nearer = (passage.discriminant > 0.0f) & (passage.along > 0.0f) & (passage.along < *limit);
     *limit = nearer ? passage.along : *limit;
     return nearer ? (Ints)i : found;
 }
 
 /* The first sphere before `limit` in the lanes that are `looking`, and NOTHING in the rest. */
-INLINE Ints first_sphere(Scene scene, Ints looking, Vec origin, Vec direction, Floats limit)
+INLINE Ints first_sphere(const Scene *scene, Ints looking, Vec origin, Vec direction, Floats limit)
 {
     Ints found = NOTHING;
     if (!any_lane(looking))
         return found;
     limit = looking ? limit : -MAXFLOAT;
-    for (uint i = 0; i < scene.loose; i++)
+    for (uint i = 0; i < scene->loose; i++)
         found = nearer_sphere(scene, i, origin, direction, &limit, found);
-    if (scene.clusters == 0)
-        return found;
-
-    /* Listed first, so that a GPU's work-items can each search a different cluster at once. */
-    ulong met = 0; /* There are at most 64. */
-    for (uint c = 0; c < scene.clusters; c++) {
-        Quad bound = in_all_lanes(scene.bounds[c]);
-        Passage passage = pass_sphere(bound, origin, direction);
-        met = 2 * met + any_lane((passage.discriminant > 0.0f) & (passage.along > -bound.w) &
-                                 (passage.along - bound.w < limit));
-    }
-    while (met != 0) {
-        uint bit = 63 - clz(met);
-        met ^= 1ul << bit;
-        uint first = scene.loose + (scene.clusters - 1 - bit) * CLUSTER_SPHERES;
-        for (uint i = 0; i < CLUSTER_SPHERES; i++)
-            found = nearer_sphere(scene, first + i, origin, direction, &limit, found);
+    for (uint batch = 0; batch < scene->clusters; batch += 32) {
+        /* Listed first, so that a GPU's work-items can each search a different cluster at once. */
+        uint met = 0;
+        for (uint c = batch; c < min(batch + 32, scene->clusters); c++) {
+            Quad bound = in_all_lanes(scene->bounds[c]);
+            Passage passage = pass_sphere(bound, origin, direction);
+            Ints meets = (passage.discriminant > 0.0f) & (passage.along > -bound.w) &
+                         (passage.along - bound.w < limit);
+            met |= (uint)any_lane(meets) << c % 32;
+        }
+        for (; met != 0; met &= met - 1) {
+            uint first = scene->loose + (batch + 31 - clz(met & -met)) * CLUSTER_SPHERES;
+            for (uint i = 0; i < CLUSTER_SPHERES; i++)
+                found = nearer_sphere(scene, first + i, origin, direction, &limit, found);
+        }
     }
     return found;
 }
@@ -169,16 +168,16 @@ INLINE Surface reach_side(__constant View *view, Vec from, Vec direction)
     return side;
 }
 
-INLINE Surface next_surface(Scene scene, const Path *path)
+INLINE Surface next_surface(const Scene *scene, const Path *path)
 {
     Ints outside = path->inside == NOTHING;
     Ints hit =
         first_sphere(scene, path->goes_on & outside, path->origin, path->direction, MAXFLOAT);
     hit = outside ? hit : path->inside;
-    Surface surface = reach_side(scene.view, path->origin, path->direction);
+    Surface surface = reach_side(scene->view, path->origin, path->direction);
     Ints on_sphere = hit != NOTHING;
     if (any_lane(on_sphere)) {
-        Quad sphere = gather(scene.spheres, max(hit, (Ints)0));
+        Quad sphere = gather(scene->spheres, max(hit, (Ints)0));
         Floats side = outside ? (Floats)-1.0f : 1.0f;
         Vec normal = sphere_normal(sphere, path->origin, path->direction, side);
         surface.point =
@@ -190,11 +189,11 @@ INLINE Surface next_surface(Scene scene, const Path *path)
 }
 
 /* Adds the light from one point of each lamp's surface. */
-INLINE void sample_lamps(Scene scene, Path *path, Ints diffuse, Vec normal)
+INLINE void sample_lamps(const Scene *scene, Path *path, Ints diffuse, Vec normal)
 {
-    for (uint i = 0; i < scene.lamps; i++) {
-        float4 lamp = scene.spheres[i];
-        Vec lamp_normal = draw_direction(&path->random, diffuse, scene.tuned);
+    for (uint i = 0; i < scene->lamps; i++) {
+        float4 lamp = scene->spheres[i];
+        Vec lamp_normal = draw_direction(&path->random, diffuse, scene->tuned);
         Vec to_lamp = minus(plus_scaled(xyz(lamp), lamp_normal, lamp.w), path->origin);
         Floats square = dot3(to_lamp, to_lamp);
         Floats inverse = rsqrt(square);
@@ -204,7 +203,7 @@ INLINE void sample_lamps(Scene scene, Path *path, Ints diffuse, Vec normal)
         Ints lit = diffuse & (facing > 0.0f) & (lamp_facing > 0.0f);
         lit &= first_sphere(scene, lit, path->origin, direction, square * inverse) == NOTHING;
         Floats size = 2.0f * lamp.w * inverse;
-        Vec light = product(path->throughput, xyz(scene.materials[SIDES + i]));
+        Vec light = product(path->throughput, xyz(scene->materials[SIDES + i]));
         path->radiance =
             either(lit, plus_scaled(path->radiance, light, size * size * facing * lamp_facing),
                    path->radiance);
@@ -236,10 +235,10 @@ INLINE void bounce_glass(Path *path, Ints glass, Surface surface, Vec *onwards)
 }
 
 /* Traces one segment. */
-INLINE void extend_path(Scene scene, Path *path)
+INLINE void extend_path(const Scene *scene, Path *path)
 {
     Surface surface = next_surface(scene, path);
-    Quad material = gather(scene.materials, surface.material);
+    Quad material = gather(scene->materials, surface.material);
     path->origin = surface.point;
     path->throughput = product(path->throughput, xyz(material));
     Ints shines = path->goes_on & ((material.w == SKY) | ((material.w == LAMP) & path->sees_lamps));
@@ -254,7 +253,7 @@ INLINE void extend_path(Scene scene, Path *path)
     if (any_lane(diffuse)) {
         sample_lamps(scene, path, diffuse, surface.normal);
         /* This scatters in proportion to the cosine. */
-        Vec scattered = plus(surface.normal, draw_direction(&path->random, diffuse, scene.tuned));
+        Vec scattered = plus(surface.normal, draw_direction(&path->random, diffuse, scene->tuned));
         onwards = either(diffuse, scattered, onwards);
     }
     path->direction = unit(onwards);
@@ -262,13 +261,13 @@ INLINE void extend_path(Scene scene, Path *path)
 }
 
 /* The sum of samples `from` to `to` - 1, of a pixel in each lane. */
-INLINE Vec sum_samples(Scene scene, Uints pixel, uint width, Uints seed, uint from, uint to)
+INLINE Vec sum_samples(const Scene *scene, Uints pixel, uint width, Uints seed, uint from, uint to)
 {
     Floats x = to_floats(pixel % width);
     Floats y = to_floats(pixel / width);
     Vec sum = vec(0.0f, 0.0f, 0.0f);
     for (uint sample = from; sample < to; sample++) {
-        Path path = start_path(scene.view, x, y, seed, sample);
+        Path path = start_path(scene->view, x, y, seed, sample);
         for (int segment = 0; segment < MAX_SEGMENTS && any_lane(path.goes_on); segment++)
             extend_path(scene, &path);
         sum = plus(sum, path.radiance);
@@ -294,7 +293,7 @@ INLINE void store_pixels(__global float *means, __global uint *pixels, uint firs
 }
 
 #if LANES == 1
-OWN_FRAME void add_sample(Scene scene, __global const uint *seeds, uint width, uint first,
+OWN_FRAME void add_sample(const Scene *scene, __global const uint *seeds, uint width, uint first,
                           uint index, __global float *means, __global uint *pixels, uint sample)
 {
     uint pixel = first + index;
@@ -316,11 +315,11 @@ __kernel void pathtrace_plain(__constant View *view, __global const float4 *sphe
     if (index >= count)
         return;
     Scene scene = {view, spheres, materials, 0, lamps, loose, 0, false};
-    add_sample(scene, seeds, width, first, index, means, pixels, sample);
+    add_sample(&scene, seeds, width, first, index, means, pixels, sample);
 }
 #endif
 
-OWN_FRAME void take_samples(Scene scene, __global const uint *seeds, uint width, uint first,
+OWN_FRAME void take_samples(const Scene *scene, __global const uint *seeds, uint width, uint first,
                             uint index, uint count, __global float *means, __global uint *pixels,
                             uint samples)
 {
@@ -343,5 +342,5 @@ LANES_KERNEL void pathtrace_tuned(__constant View *view, __global const float4 *
     if (index >= count)
         return;
     Scene scene = {view, spheres, materials, bounds, lamps, loose, clusters, true};
-    take_samples(scene, seeds, width, first, index, count, means, pixels, samples);
+    take_samples(&scene, seeds, width, first, index, count, means, pixels, samples);
 }

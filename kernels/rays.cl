@@ -2,6 +2,15 @@
  * its centre, with the radius in w.
  * reference/ray_bounds.c bounds the error of these steps, so the two change together. */
 
+/* For short functions with many calls. On scalars, optimizers inline them unasked. A front end
+ * that does not optimize would copy each struct argument if forced to, which can make the back end
+ * take minutes. */
+#if LANES == 1
+#define BRIEF
+#else
+#define BRIEF INLINE
+#endif
+
 /* Not float3, which compilers that vectorize across work-items keep transposing. The built-ins dot
  * and normalize also have much looser limits than the functions below. */
 typedef struct {
@@ -12,7 +21,7 @@ typedef struct {
     float4 eye, corner, right, down;
 } Camera;
 
-INLINE Vec vec(Floats x, Floats y, Floats z)
+BRIEF Vec vec(Floats x, Floats y, Floats z)
 {
     Vec v = {x, y, z};
     return v;
@@ -20,37 +29,37 @@ INLINE Vec vec(Floats x, Floats y, Floats z)
 
 #define xyz(v) vec((v).x, (v).y, (v).z) /* Of a float4 or a Quad. */
 
-INLINE Vec either(Ints condition, Vec a, Vec b)
+BRIEF Vec either(Ints condition, Vec a, Vec b)
 {
     return vec(condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z);
 }
 
-INLINE Vec plus(Vec a, Vec b)
+BRIEF Vec plus(Vec a, Vec b)
 {
     return vec(a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
-INLINE Vec minus(Vec a, Vec b)
+BRIEF Vec minus(Vec a, Vec b)
 {
     return vec(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
-INLINE Vec product(Vec a, Vec b)
+BRIEF Vec product(Vec a, Vec b)
 {
     return vec(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
-INLINE Vec scaled(Vec v, Floats factor)
+BRIEF Vec scaled(Vec v, Floats factor)
 {
     return vec(v.x * factor, v.y * factor, v.z * factor);
 }
 
-INLINE Vec plus_scaled(Vec a, Vec b, Floats factor)
+BRIEF Vec plus_scaled(Vec a, Vec b, Floats factor)
 {
     return vec(a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor);
 }
 
-INLINE Floats dot3(Vec a, Vec b)
+BRIEF Floats dot3(Vec a, Vec b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -82,7 +91,7 @@ typedef struct {
     Floats discriminant; /* The square of half the chord: not positive for a miss. */
 } Passage;
 
-INLINE Passage pass_sphere(Quad sphere, Vec origin, Vec direction)
+BRIEF Passage pass_sphere(Quad sphere, Vec origin, Vec direction)
 {
     Vec to_centre = minus(xyz(sphere), origin);
     Passage passage;

@@ -69,7 +69,9 @@ INLINE Ints shades_floor_strip(Quad sphere, float4 light, uint strip)
 /* The normal, towards `across`, of the plane of rays that runs `along` the picture at `place`. */
 INLINE Vec strip_edge(__constant Camera *camera, float4 across, float4 along, uint place)
 {
-    float4 perpendicular = cross(camera->corner + (float)place * across, along);
+    /* The built-in cross may err by more than CULL_MARGIN, as `along` is so short. */
+    float4 ray = camera->corner + (float)place * across;
+    float4 perpendicular = ray.yzxw * along.zxyw - ray.zxyw * along.yzxw;
     Vec normal = unit(xyz(perpendicular));
     return scaled(normal, sign(dot3(normal, xyz(across))));
 }

@@ -28,11 +28,10 @@ enum { NOTHING = -1, UNSURE = -2 };
 
 static Ball draw_direction(Path *path)
 {
-    /* The angle, up to pi, has a rounded factor and is a rounded product; then come its sine and
-     * cosine, the radius and their products. The tuned variant's series errs by less. The height is
-     * exact. */
+    /* The sine and cosine, the radius and their products. The tuned variant's series may err by
+     * 4.7 roundings more than the built-ins. The angle and the height are exact. */
     const Accuracy *accuracy = path->accuracy;
-    double error = (1.5 * M_PI + 1.6) * accuracy->basic + accuracy->sin_cos + accuracy->sqrt;
+    double error = accuracy->sin_cos + (4.7 + 1.6) * accuracy->basic + accuracy->sqrt;
     Vec3 direction = pathtrace_draw_direction(&path->random);
     return (Ball){direction, 1.001 * error * sqrt(1 - direction.z * direction.z)};
 }

@@ -110,7 +110,7 @@ def test_one_wrong_tile_is_caught(clvet, case):
         ("tonemap/small", " log("),
         ("reframe/small", " cos("),
         ("raytrace/knot", " sqrt("),
-        ("pathtrace/cornell", " sin("),
+        ("pathtrace/cornell", " sinpi("),
         ("pathtrace/marbles", " pow("),
     ],
 )
@@ -120,7 +120,7 @@ def test_a_built_in_that_is_off_by_a_thousandth_is_caught(clvet, case, call):
 
 
 def test_renderers_pass_with_arithmetic_near_the_limits(clvet):
-    fault = off_by(sqrt=2, rsqrt=1, sin=2, cos=2, pow=12)
+    fault = off_by(sqrt=2, rsqrt=1, sinpi=2, cospi=2, pow=12)
     fault["prelude"] += "\n#pragma OPENCL FP_CONTRACT OFF"
     assert statuses(run(clvet, "--only", "*trace", fault=fault)) == ["pass"] * 6
 
@@ -196,3 +196,39 @@ def test_only_marbles_take_a_sphere_count(clvet):
     case = {"workload": "pathtrace", "name": "box", "params": {"spheres": 10}}
     outcome = clvet.run(clvet.write("suite.json", {"cases": [case]}))
     assert outcome.code == 2 and 'applies only to the scene "marbles"' in outcome.err
+
+
+UNPORTABLE = {
+    "reserved name": r"\b(quad\d*|complex|imaginary|generic|uniform|pipe)\b",
+    "built-in that the bounds do not cover": r"\b(cross|dot|length|distance|normalize|mad|mix|"
+    r"smoothstep|(native|half|fast)_\w+)\(",
+}
+
+
+def workload_kernels():
+    """The code of each file, without comments."""
+    files = [file for file in SOURCE.glob("kernels/**/*.cl") if file.parent.name != "probes"]
+    return {file: re.sub(r"/\*.*?\*/", "", file.read_text(), flags=re.DOTALL) for file in files}
+
+
+@pytest.mark.parametrize("flaw", UNPORTABLE)
+def test_kernels_use_nothing_that_only_some_drivers_forgive(flaw):
+    kernels = workload_kernels()
+    assert len(kernels) > len(WORKLOADS)
+    assert [file.name for file, code in kernels.items() if re.search(UNPORTABLE[flaw], code)] == []
+
+
+def test_an_embedded_device_may_lack_64_bit_integers(clvet):
+    """Only the two workloads that are skipped on such a device use them."""
+    wide = r"\b(u?long\d*|\d+u?l)\b"
+    users = {file.parent.name for file, code in workload_kernels().items() if re.search(wide, code)}
+    assert users == {"etc1s", "voxelize"}
+    fault = {"kind": "device-info", "0x102e": "EMBEDDED_PROFILE"}
+    assert set(statuses(run(clvet, "--only", ",".join(users), fault=fault))) == {"skip"}
+
+
+def test_a_sphere_in_any_cluster_is_found(clvet):
+    """The tuned path tracer lists clusters 32 at a time."""
+    params = {"scene": "marbles", "spheres": 1024, "samples": 1} | IMAGE
+    case = {"workload": "pathtrace", "name": "most", "params": params, "variants": ["tuned"]}
+    assert clvet.run(clvet.write("suite.json", {"rounds": 0, "cases": [case]})).code == 0

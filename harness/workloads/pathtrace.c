@@ -217,7 +217,7 @@ const Workload pathtrace_workload = {
     .variants = (const Variant[]){{"plain", .dimensions = 1},
                                   {"tuned", .dimensions = 1, .laid_out = true},
                                   {0}},
-    .revision = 1,
+    .revision = 2,
     .params = params_fields,
     .params_size = sizeof(Params),
     .outline = outline,
