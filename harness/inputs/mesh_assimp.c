@@ -172,19 +172,19 @@ bool mesh_parse_with_assimp(GBytes *file, const char *path, const char *extensio
                             GError **error)
 {
     g_autoptr(Scene) scene = import(file, path, extension);
-    if (scene) {
-        g_autofree char *format = format_of(scene);
-        /* A plain format under another name. */
-        MeshParser *plain = mesh_parser_for(format);
-        if (plain)
-            return plain(file, draft, error);
+    g_autofree char *format = scene ? format_of(scene) : NULL;
+    /* A plain format under another name, unless assimp has guessed wrongly. */
+    MeshParser *plain = scene ? mesh_parser_for(format) : NULL;
+    if (plain && plain(file, draft, NULL) && draft->triangle_count > 0)
+        return true;
+    if (scene && !plain) {
         if (!check_features(file, format, error) || !add_scene(draft, scene, format, error))
             return false;
+        if (draft->triangle_count > 0)
+            return true;
     }
-    if (draft->triangle_count > 0)
-        return true;
     /* For such a name assimp guesses the format, and a wrong guess makes its message nonsense. */
-    if (!aiIsExtensionSupported(extension))
+    if (plain || !aiIsExtensionSupported(extension))
         return fail(error, ERROR_INPUT,
                     "assimp has no reader for its extension, and finds no mesh in its "
                     "contents" EXPORT_ADVICE);

@@ -166,6 +166,7 @@ static void test_unsuitable_files(void)
     } cases[] = {
         {{"empty.obj", ""}, "empty"},
         {{"notes.txt", "Buy milk, and then some more milk.\n"}, "no reader for its extension"},
+        {{"like-obj.jobj", SQUARE_POINTS "i 0\ni 1\ni 2\n"}, "no reader for its extension"},
         {{"zipped.obj", "\x1f\x8b\x08"}, "is it compressed"},
         {{"uncounted.ply", PLY_HEADER("ascii") SQUARE_VERTICES "3 0 1 2\n3 0 2 3\n"}, "more data"},
         {{"uncounted.off", "OFF\n4 1 0\n" SQUARE_VERTICES "3 0 1 2\n3 0 2 3\n"}, "no more faces"},
