@@ -287,7 +287,7 @@ def test_ties_are_near_and_skip_no_row(clvet, rounds, ties):
     names = "ABC"[: len(rounds)]
     results = [result(rounds=r, device=name) for name, r in zip(names, rounds, strict=True)]
     file = clvet.write("a.json", report(results, [device(name, name) for name in names]))
-    assert clvet("rank", file).out.count("tie") == 2 * ties
+    assert clvet("rank", file).out.count(" tie\n") == 2 * ties
     results = [result(rounds=r, config=f"wg={name}") for name, r in zip(names, rounds, strict=True)]
     assert clvet("render", clvet.write("a.json", report(results))).out.count("plain/") == 1 + ties
 
@@ -401,3 +401,26 @@ def test_a_slowdown_does_not_pass_without_its_rounds(clvet, ns, code):
     bare = result(rounds=steady(ns)) | {"time": {"median_ns": ns}}
     outcome = compare(clvet, report([result(rounds=steady(1e6))]), report([bare]))
     assert (outcome.code, "lacks the rounds" in outcome.out) == (code, code == 4)
+
+
+def test_what_used_to_work_is_listed_before_what_never_ran(clvet):
+    old = [result("a", "skip"), result("b"), result("c")]
+    new = [result("a", "wrong"), result("b", "wrong"), result("c")]
+    out = compare(clvet, report(old), report(new)).out
+    assert out.index("1 result: b") < out.index("1 result: a")
+
+
+def test_a_host_that_changed_speed_is_named_as_the_cause(clvet):
+    results = [result(rounds=steady(1e6))]
+    cpu = [device(type="cpu")]
+    slow_host = {"yardstick_ns": [1.5e7] * 3}
+    outcome = compare(clvet, report(results, cpu), report(results, cpu, host=slow_host))
+    assert outcome.code == 4 and "host's own speed may have differed by 50%" in outcome.out
+
+
+def test_a_leader_that_only_ties_is_not_called_a_clear_one(clvet):
+    clvet.write("all/report.schema.json", {})
+    for name, ns in ("Rocket", 1e6), ("Sled", 1.01e6):
+        clvet.write(f"all/{name}.json", report([result(rounds=steady(ns))], [device(name=name)]))
+    outcome = clvet("rank", "all")
+    assert outcome.code == 0 and "but only ties in 1 of 1 case" in outcome.out

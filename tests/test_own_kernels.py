@@ -414,7 +414,9 @@ def test_init_writes_a_suite_that_runs(clvet):
     }
     kernel void idle(int n) {}"""
     command = ["init", "src/types.cl", clvet.write("src/k.cl", source), "-I", "include/"]
+    assert '"area.h" was not found' in clvet(*command[:3], "-o", "bare.json").out
     outcome = clvet(*command)
+    assert "not found" not in outcome.out
     assert outcome.code == 0 and "idle is left out" in outcome.out and "macros" not in outcome.out
     outcome = clvet.run("src/k.json", *SIMULATED, "--work-groups", "8x8")
     assert statuses(outcome, "case") == {"gain": "pass", "copy": "pass"}, outcome.out

@@ -45,6 +45,12 @@ static int compare_sizes(const void *left, const void *right)
     return compare_doubles(&b, &a);
 }
 
+/* A failure of something that the old side never ran breaks no program that worked. */
+static bool is_new_ground(const Row *row)
+{
+    return row->change == CHANGE_NEWLY_FAILING && (!row->old || row->old->status == STATUS_SKIP);
+}
+
 static int compare_causes(const void *left, const void *right)
 {
     const Cause *a = *(const Cause *const *)left;
@@ -53,6 +59,8 @@ static int compare_causes(const void *left, const void *right)
     const Row *second = b->rows->pdata[0];
     if (a->fails != b->fails || a->blocks != b->blocks)
         return 2 * (b->fails - a->fails) + b->blocks - a->blocks;
+    if (is_new_ground(first) != is_new_ground(second))
+        return is_new_ground(first) - is_new_ground(second);
     if (first->change != second->change)
         return (int)first->change - (int)second->change;
     if (first->speed.verdict != second->speed.verdict)
@@ -69,8 +77,8 @@ GPtrArray *find_causes(const Comparison *comparison)
         if (!row_is_notable(row))
             continue;
         g_autofree char *subject = subject_of(row);
-        char *key = g_strdup_printf("%p %s %d %s", (const void *)row_device(row), row_what(row),
-                                    row_blocks_gate(row), subject);
+        char *key = g_strdup_printf("%p %s %d %d %s", (const void *)row_device(row), row_what(row),
+                                    row_blocks_gate(row), is_new_ground(row), subject);
         Cause *cause = g_hash_table_lookup(by_key, key);
         if (!cause) {
             cause = g_new(Cause, 1);

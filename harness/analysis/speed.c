@@ -228,6 +228,8 @@ Speed speed_decide(const Evidence *evidence, const SpeedContext *context)
     speed.blocks = evidence->change + now.margin >= threshold.twice;
     speed.suspicion = fabs(evidence->change) / fmax(now.error, 1e-9);
     speed.rounds_needed = rounds_needed(evidence, context, threshold, speed.suspicion < 2);
+    if (!context->paired && HOST_SENSITIVITY * context->host_drift >= threshold.twice)
+        speed.host_drift = context->host_drift;
     /* Only the new side of an unpaired comparison can gain rounds, and that soon stops helping. */
     int enough = context->paired && speed.blocks ? MOST_ROUNDS : 2 * context->least_rounds;
     speed.worth_a_round = evidence->new_rounds < enough;

@@ -51,6 +51,7 @@ typedef struct {
     /* The rest is for an inconclusive verdict. */
     bool blocks;       /* A slowdown of twice the threshold is not ruled out. */
     int rounds_needed; /* About how many on each side would settle it; 0 if no number would. */
+    double host_drift; /* The context's, if that alone leaves no verdict; otherwise 0. */
     bool worth_a_round;
     double suspicion; /* The change in standard errors. */
 } Speed;

@@ -58,6 +58,9 @@ static void show_outcome(const char *path, const GPtrArray *notes)
                  "Wrote %s. Its sizes and values are guesses: check them, then run", path);
     g_autofree char *word = text_shell_path(path);
     document_add(document, SECTION_CODE, TONE_PLAIN, "clvet run %s", word);
+    document_add(document, SECTION_TEXT, TONE_PLAIN,
+                 "Outputs start with values, as a kernel may read or skip some. Where it should "
+                 "write them all, delete their \"random\", and an unwritten one will fail.");
     for (guint i = 0; i < notes->len; i++)
         document_add(document, SECTION_TEXT, TONE_UNSURE, "%s.", (const char *)notes->pdata[i]);
     print_document(document);
@@ -90,6 +93,7 @@ static ExitCode init(char **argv, GError **error)
     }
     g_autoptr(Program) program = program_scan(source->str);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    source_note_missing(source->str, notes);
     make_relative(operands, path);
     make_relative(directories, path);
     g_autofree char *suite = starter_suite(program, operands, directories, kernel, notes, error);

@@ -71,6 +71,11 @@ static void append_advice(GString *text, const Comparison *comparison, const Spe
     else if (speed->rounds_needed > 0)
         g_string_append_printf(text, "; about --rounds %d for both reports would settle it",
                                speed->rounds_needed);
+    else if (speed->host_drift > 0 && isfinite(speed->host_drift))
+        g_string_append_printf(text,
+                               "; the host's own speed may have differed by %.0f%% between the "
+                               "runs, so use clvet ab or a quieter machine",
+                               100 * expm1(speed->host_drift));
     else
         g_string_append_printf(text,
                                "; to settle it, use %sa quieter machine or a larger --threshold",

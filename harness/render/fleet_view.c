@@ -43,6 +43,17 @@ static bool has_failure(const Contender *contender)
     return false;
 }
 
+static int count_ties(const Ranking *ranking, const Contender *contender)
+{
+    ptrdiff_t index = contender - &g_array_index(ranking->contenders, Contender, 0);
+    int ties = 0;
+    for (guint i = 0; i < ranking->contests->len; i++) {
+        const Contest *contest = &g_array_index(ranking->contests, Contest, i);
+        ties += contest->all_passed && contest->standings[index].tied;
+    }
+    return ties;
+}
+
 /* Without peers, all that there is to say is who leads. */
 static void add_leader(Document *document, const Ranking *ranking)
 {
@@ -65,6 +76,10 @@ static void add_leader(Document *document, const Ranking *ranking)
     if (leader && next_score > 0) {
         g_autofree char *ratio = text_ratio(leader->score / next_score);
         g_string_append_printf(line, ", at %s the speed of the next", ratio);
+        int ties = count_ties(ranking, leader);
+        if (2 * ties > ranking->common_cases)
+            g_string_append_printf(line, ", but only ties in %d of %d case%s", ties,
+                                   ranking->common_cases, plural(ranking->common_cases));
     }
     document_add(document, SECTION_VERDICT,
                  warning || ranking->common_cases == 0 ? TONE_UNSURE : TONE_PLAIN, "%s%s",

@@ -17,12 +17,16 @@ static bool add_directory(GPtrArray *paths, const char *path, GError **error)
         return false;
     GPtrArray *found = g_ptr_array_new();
     for (const char *name; (name = g_dir_read_name(directory));)
-        if (fnmatch("*.json", name, FNM_PERIOD | FNM_CASEFOLD) == 0)
+        if (fnmatch("*.json", name, FNM_PERIOD | FNM_CASEFOLD) == 0 &&
+            !g_str_has_suffix(name, ".schema.json"))
             g_ptr_array_add(found, g_build_filename(path, name, NULL));
     bool any = found->len > 0;
     g_ptr_array_sort(found, compare_names);
     g_ptr_array_extend_and_steal(paths, found);
-    return any || fail(error, ERROR_INPUT, "%s: the directory holds no .json file", path);
+    return any ||
+           fail(error, ERROR_INPUT,
+                "%s: the directory holds no .json file; those in its subdirectories are not read",
+                path);
 }
 
 char **report_set_expand(char **operands, GError **error)

@@ -59,7 +59,8 @@ Opinion *opinion_ask(LoadedCase *loaded, const Target *target, const Config *con
         g_propagate_error(error, g_steal_pointer(&attempt->error));
     else if (opinion->expectations)
         fail(error, ERROR_WRONG,
-             "two launches differ (an output that is written only in part needs a \"fill\"): %s",
+             "two launches differ, so the kernel has a race or leaves elements unwritten (if it is "
+             "meant to, give the output a \"fill\"): %s",
              attempt->findings[0].message);
     else
         fail(error, ERROR_WRONG, "%s", attempt->findings[0].message);

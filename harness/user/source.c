@@ -92,6 +92,8 @@ static char *find_include(const Paster *paster, const char *name, const char *in
     return NULL;
 }
 
+#define NOT_FOUND " is not beside this file, nor in include_directories"
+
 static bool paste_file(Paster *paster, const char *path, GError **error);
 
 static bool paste_include(Paster *paster, const char *operand, const char *includer, GError **error)
@@ -107,9 +109,7 @@ static bool paste_include(Paster *paster, const char *operand, const char *inclu
     if (path)
         return (g_stat(path, &status) == 0 && status.st_size == 0) ||
                paste_file(paster, path, error);
-    g_string_append_printf(paster->source,
-                           "#error \"%s\" is not beside this file, nor in include_directories\n",
-                           name);
+    g_string_append_printf(paster->source, "#error \"%s\"" NOT_FOUND "\n", name);
     return true;
 }
 
@@ -215,4 +215,17 @@ bool source_append(GString *source, const char *path, char **directories, GError
     bool ok = paste_file(&paster, path, error);
     macros_clear(&paster.macros);
     return ok;
+}
+
+void source_note_missing(const char *text, GPtrArray *notes)
+{
+    g_autoptr(GRegex) pattern = g_regex_new("#error (\".*\")" NOT_FOUND, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(pattern, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_ptr_array_add(notes, g_strdup_printf("%s was not found; if the kernel needs it, start "
+                                               "again with -I and its directory",
+                                               name));
+    }
 }

@@ -11,5 +11,8 @@ enum { MAX_SOURCE_BYTES = 8 << 20 };
  * may never reach it. */
 bool source_append(GString *source, const char *path, char **directories, GError **error);
 
+/* Appends a sentence for each include of a pasted text that was not found. */
+void source_note_missing(const char *text, GPtrArray *notes);
+
 /* A copy in which every comment and continued line's end is blanked; each other byte stays put. */
 char *source_without_comments(const char *text);
