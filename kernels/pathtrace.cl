@@ -115,21 +115,23 @@ INLINE Ints first_sphere(const Scene *scene, Ints looking, Vec origin, Vec direc
     limit = looking ? limit : -MAXFLOAT;
     for (uint i = 0; i < scene->loose; i++)
         found = nearer_sphere(scene, i, origin, direction, &limit, found);
-    for (uint batch = 0; batch < scene->clusters; batch += 32) {
-        /* Listed first, so that a GPU's work-items can each search a different cluster at once. */
-        uint met = 0;
-        for (uint c = batch; c < min(batch + 32, scene->clusters); c++) {
-            Quad bound = in_all_lanes(scene->bounds[c]);
-            Passage passage = pass_sphere(bound, origin, direction);
-            Ints meets = (passage.discriminant > 0.0f) & (passage.along > -bound.w) &
-                         (passage.along - bound.w < limit);
-            met |= (uint)any_lane(meets) << c % 32;
-        }
-        for (; met != 0; met &= met - 1) {
-            uint first = scene->loose + (batch + 31 - clz(met & -met)) * CLUSTER_SPHERES;
-            for (uint i = 0; i < CLUSTER_SPHERES; i++)
-                found = nearer_sphere(scene, first + i, origin, direction, &limit, found);
-        }
+    if (scene->clusters == 0)
+        return found;
+
+    /* Listed first, so that a GPU's work-items can each search a different cluster at once. */
+    ulong met = 0; /* There are at most 64. */
+    for (uint c = 0; c < scene->clusters; c++) {
+        Quad bound = in_all_lanes(scene->bounds[c]);
+        Passage passage = pass_sphere(bound, origin, direction);
+        met = 2 * met + any_lane((passage.discriminant > 0.0f) & (passage.along > -bound.w) &
+                                 (passage.along - bound.w < limit));
+    }
+    while (met != 0) {
+        uint bit = 63 - clz(met);
+        met ^= 1ul << bit;
+        uint first = scene->loose + (scene->clusters - 1 - bit) * CLUSTER_SPHERES;
+        for (uint i = 0; i < CLUSTER_SPHERES; i++)
+            found = nearer_sphere(scene, first + i, origin, direction, &limit, found);
     }
     return found;
 }

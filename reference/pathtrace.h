@@ -41,6 +41,8 @@ typedef struct {
 
 /* As in kernels/pathtrace.cl. */
 enum { CLUSTER_SPHERES = 16 };
+_Static_assert(PATHTRACE_MAX_SPHERES / CLUSTER_SPHERES <= 64,
+               "the kernel lists clusters in a ulong");
 
 typedef struct {
     int loose; /* The first spheres, lamps among them, belong to no cluster. */

@@ -219,16 +219,17 @@ def test_kernels_use_nothing_that_only_some_drivers_forgive(flaw):
 
 
 def test_an_embedded_device_may_lack_64_bit_integers(clvet):
-    """Only the two workloads that are skipped on such a device use them."""
+    """Only the workloads that are skipped on such a device use them."""
     wide = r"\b(u?long\d*|\d+u?l)\b"
-    users = {file.parent.name for file, code in workload_kernels().items() if re.search(wide, code)}
-    assert users == {"etc1s", "voxelize"}
+    files = [file for file, code in workload_kernels().items() if re.search(wide, code)]
+    users = {file.stem if file.parent.name == "kernels" else file.parent.name for file in files}
+    assert users == {"etc1s", "pathtrace", "voxelize"}
     fault = {"kind": "device-info", "0x102e": "EMBEDDED_PROFILE"}
     assert set(statuses(run(clvet, "--only", ",".join(users), fault=fault))) == {"skip"}
 
 
 def test_a_sphere_in_any_cluster_is_found(clvet):
-    """The tuned path tracer lists clusters 32 at a time."""
+    """The most spheres fill the mask in which the tuned path tracer lists clusters."""
     params = {"scene": "marbles", "spheres": 1024, "samples": 1} | IMAGE
     case = {"workload": "pathtrace", "name": "most", "params": params, "variants": ["tuned"]}
     assert clvet.run(clvet.write("suite.json", {"rounds": 0, "cases": [case]})).code == 0

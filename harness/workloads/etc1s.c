@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "workloads/etc1s_inputs.h"
+#include "workloads/int64.h"
 #include "workloads/tuned_for.h"
 #include "workloads/workload.h"
 
@@ -68,13 +69,6 @@ static bool outline(const void *params, Outline *case_outline, GError **error G_
     if (((const Params *)params)->kernel == ETC1S_CLUSTERS)
         case_outline->unit = "colors";
     return true;
-}
-
-static char *lacks(const void *params G_GNUC_UNUSED, int part G_GNUC_UNUSED, const Device *device)
-{
-    if (device_is_embedded(device) && !device_lists(device->extensions, "cles_khr_int64"))
-        return g_strdup("needs 64-bit integers (cles_khr_int64)");
-    return NULL;
 }
 
 static void *prepare(const void *case_params, const Inputs *inputs, GError **error G_GNUC_UNUSED)
@@ -373,7 +367,7 @@ const Workload etc1s_workload = {
     .params_size = sizeof(Params),
     .takes_image = true,
     .outline = outline,
-    .lacks = lacks,
+    .lacks = lacks_int64,
     .prepare = prepare,
     .free_state = free_state,
     .reference = reference,

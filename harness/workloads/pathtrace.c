@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "inputs/ray_scenes.h"
 #include "inputs/sphere_clusters.h"
+#include "workloads/int64.h"
 #include "workloads/ray_program.h"
 #include "workloads/registry.h"
 
@@ -221,6 +222,7 @@ const Workload pathtrace_workload = {
     .params = params_fields,
     .params_size = sizeof(Params),
     .outline = outline,
+    .lacks = lacks_int64,
     .prepare = prepare,
     .free_state = free_state,
     .reference = reference,

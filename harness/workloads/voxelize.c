@@ -2,6 +2,7 @@
 #include <CL/cl.h>
 
 #include "inputs/mesh_scenes.h"
+#include "workloads/int64.h"
 #include "workloads/tuned_for.h"
 #include "workloads/voxelize_scene.h"
 #include "workloads/workload.h"
@@ -64,13 +65,11 @@ static bool outline(const void *untyped, Outline *outline G_GNUC_UNUSED, GError 
     return true;
 }
 
-static char *lacks(const void *params G_GNUC_UNUSED, int part G_GNUC_UNUSED, const Device *device)
+static char *lacks(const void *params, int part, const Device *device)
 {
-    if (device_is_embedded(device) && !device_lists(device->extensions, "cles_khr_int64"))
-        return g_strdup("needs 64-bit integers (cles_khr_int64)");
     if (device_is_embedded(device) && !(device->float_config & CL_FP_ROUND_TO_NEAREST))
         return g_strdup("needs floats that round to nearest (CL_FP_ROUND_TO_NEAREST)");
-    return NULL;
+    return lacks_int64(params, part, device);
 }
 
 static void *prepare(const void *untyped, const Inputs *inputs, GError **error G_GNUC_UNUSED)
