@@ -84,6 +84,12 @@ def test_image_formats_that_cannot_be_listed_are_no_skip(clvet):
     assert outcome.code == 1 and "gave no list of their formats" in outcome.out
 
 
+def test_a_device_with_another_byte_order_is_not_accused(clvet):
+    outcome = clvet.run("smoke", "--only", "tonemap", fault={"kind": "device-info", "0x1026": 0})
+    assert outcome.code == 3 and "the host's byte order" in outcome.out
+    assert outcome.report["devices"][0]["big_endian"]
+
+
 def test_an_embedded_device_may_lack_a_compiler(clvet):
     outcome = clvet.run("smoke", "--only", "tonemap", fault=EMBEDDED | {"0x1028": 0})
     assert outcome.code == 3 and {r["status"] for r in outcome.results.values()} == {"skip"}

@@ -43,6 +43,7 @@ const Field device_fields[] = {
     {FIELD(Device, double_config, SIZE)},
     {FIELD(Device, queue_properties, SIZE)},
     {FIELD(Device, timer_resolution_ns, SIZE)},
+    {FIELD(Device, big_endian, BOOL), .sparse = true},
     {FIELD(Device, clock_fault, TEXT)},
     {FIELD(Device, partner, TEXT)},
     {FIELD(Device, given_up, BOOL), .sparse = true},
@@ -76,6 +77,11 @@ int device_opencl_version(const Device *device)
 bool device_is_embedded(const Device *device)
 {
     return g_strcmp0(device->profile, "EMBEDDED_PROFILE") == 0;
+}
+
+bool device_has_int64(const Device *device)
+{
+    return !device_is_embedded(device) || device_lists(device->extensions, "cles_khr_int64");
 }
 
 bool device_lists(const char *list, const char *word)

@@ -48,6 +48,7 @@ typedef struct {
     uint64_t double_config;
     uint64_t queue_properties; /* The CL_QUEUE_* bits. */
     uint64_t timer_resolution_ns;
+    bool big_endian;
 
     /* Why the device's clock was not used for this device's times, or NULL if it was. */
     char *clock_fault;
@@ -64,6 +65,7 @@ void device_free(Device *device);
 /* 12 for OpenCL 1.2, 30 for 3.0. */
 int device_opencl_version(const Device *device);
 bool device_is_embedded(const Device *device);
+bool device_has_int64(const Device *device);
 /* Whether one of the device's lists holds `word`. */
 bool device_lists(const char *list, const char *word);
 

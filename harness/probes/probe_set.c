@@ -98,7 +98,7 @@ bool probe_offered(const Device *device, const char *need)
     if (strcmp(need, "images") == 0)
         return device->max_image_width > 0;
     if (strcmp(need, "long") == 0)
-        return !device_is_embedded(device) || device_lists(device->extensions, "cles_khr_int64");
+        return device_has_int64(device);
     if (strcmp(need, "out-of-order") == 0)
         return device->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     return device_lists(device->extensions, need) || device_lists(device->c_versions, need) ||

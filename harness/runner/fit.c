@@ -106,6 +106,8 @@ bool job_fits_device(const Job *job, GError **error)
 {
     if (g_strcmp0(job->device->c_versions, "") == 0)
         return fail(error, ERROR_UNSUPPORTED, "needs a compiler of OpenCL C 1.1 or later");
+    if (job->device->big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN))
+        return fail(error, ERROR_UNSUPPORTED, "needs a device with the host's byte order");
     if (job->out_of_order &&
         !(job->device->queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         return fail(error, ERROR_UNSUPPORTED, "needs out-of-order queues");

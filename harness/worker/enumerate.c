@@ -191,6 +191,9 @@ Device *describe_device(cl_device_id id)
         device->max_work_items[i] = MIN(items[i], LARGEST_LIMIT);
     if (!query_number(id, CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool)))
         device->max_image_width = device->max_image_height = 0;
+    cl_bool little_endian = CL_TRUE;
+    clGetDeviceInfo(id, CL_DEVICE_ENDIAN_LITTLE, sizeof little_endian, &little_endian, NULL);
+    device->big_endian = !little_endian;
 
     cl_platform_id platform = NULL;
     clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);

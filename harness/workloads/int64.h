@@ -7,7 +7,5 @@
 static inline char *lacks_int64(const void *params G_GNUC_UNUSED, int part G_GNUC_UNUSED,
                                 const Device *device)
 {
-    if (device_is_embedded(device) && !device_lists(device->extensions, "cles_khr_int64"))
-        return g_strdup("needs 64-bit integers (cles_khr_int64)");
-    return NULL;
+    return device_has_int64(device) ? NULL : g_strdup("needs 64-bit integers (cles_khr_int64)");
 }

@@ -140,8 +140,7 @@ char *builtin_lacks(const Family *family, const void *params, int part, const De
     bool embedded = device_is_embedded(device);
     if (types & BIT(ELEMENT_F64) && !device_lists(device->extensions, "cl_khr_fp64"))
         return g_strdup("the device has no double precision");
-    if (types & (BIT(ELEMENT_I64) | BIT(ELEMENT_U64)) && embedded &&
-        !device_lists(device->extensions, "cles_khr_int64"))
+    if (types & (BIT(ELEMENT_I64) | BIT(ELEMENT_U64)) && !device_has_int64(device))
         return g_strdup("the device has no 64-bit integers");
     if (probe->row->full_profile && embedded && probe->type != ELEMENT_F64)
         return g_strdup("the embedded profile does not limit this function's error");
