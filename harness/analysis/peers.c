@@ -267,8 +267,10 @@ static void compare_speeds(const Peers *peers, double threshold)
         overall[i] = known_median(by_case, cases->len, 1);
     }
     double middle = known_median(overall, peers->count, 1);
-    for (guint i = 0; i < peers->count; i++)
-        model_member(peers->model, i)->slowness = overall[i] -= middle;
+    for (guint i = 0; i < peers->count; i++) {
+        overall[i] -= middle;
+        model_member(peers->model, i)->slowness = overall[i];
+    }
     double limit = odd_slowness(threshold, scatter_of(overall, peers->count), peers->count);
     g_autofree bool *slow = g_new(bool, peers->count);
     for (guint i = 0; i < peers->count; i++)

@@ -183,9 +183,11 @@ static void take_event(const Gathering *gathering, GArray *findings, FindingKind
     event.accepted =
         gathering->since &&
         g_date_time_compare(history_entry(history, event.entry)->started, gathering->since) < 0;
-    for (guint i = 0; i < event.findings->len; i++)
-        event.regression |= g_array_index(event.findings, SeriesFinding, i).regression &=
-            !event.accepted;
+    for (guint i = 0; i < event.findings->len; i++) {
+        SeriesFinding *finding = &g_array_index(event.findings, SeriesFinding, i);
+        finding->regression &= !event.accepted;
+        event.regression |= finding->regression;
+    }
     g_array_sort(event.findings, compare_findings);
     event.set_up = set_up_between(gathering, event.before, event.entry);
     add_kernel_change(&event);

@@ -205,7 +205,8 @@ static ExitCode render(char **argv, GError **error)
         return EXIT_BAD_INPUT;
     const Format *format = find_format(format_name ? format_name : "text", error);
     g_auto(GStrv) sides = sides_in_directory(operands);
-    bool paired = sides && !since && g_strv_length(paths) == 2 && sides_are_paired(sides);
+    bool paired =
+        sides && !view_name && !since && g_strv_length(paths) == 2 && sides_are_paired(sides);
     int view = format ? choose_view(view_name, operands, paired, error) : -1;
     g_autoptr(Document) document = document_new();
     Request request = {format,   sides && view == VIEW_COMPARISON ? sides : paths,

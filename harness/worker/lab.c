@@ -155,6 +155,13 @@ cl_kernel lab_kernel(Lab *lab, const char *name, cl_mem buffer)
     return lab_kernel_from(lab, HOST_KERNELS, "", name, buffer);
 }
 
+cl_event lab_launch_items(Lab *lab, cl_command_queue queue, cl_kernel kernel, size_t items)
+{
+    cl_event *event = lab_event(lab);
+    CALL(lab, clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &items, &(size_t){1}, 0, NULL, event);
+    return *event;
+}
+
 cl_event lab_launch_advance(Lab *lab, cl_command_queue queue, cl_kernel kernel, uint32_t *model,
                             cl_event after)
 {

@@ -88,6 +88,8 @@ cl_kernel lab_kernel(Lab *lab, const char *name, cl_mem buffer);
 cl_kernel lab_kernel_from(Lab *lab, const char *path, const char *options, const char *name,
                           cl_mem buffer);
 
+/* Enqueues so many work-items, each in a group of its own. */
+cl_event lab_launch_items(Lab *lab, cl_command_queue queue, cl_kernel kernel, size_t items);
 /* Enqueues a change to every word of a usual buffer, to follow `after` unless that is NULL, and
  * makes the same change to `model`. Such changes do not commute. */
 cl_event lab_advance(Lab *lab, cl_command_queue queue, cl_mem buffer, uint32_t *model,

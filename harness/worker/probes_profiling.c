@@ -89,11 +89,8 @@ static void profiling_duration(Lab *lab)
     for (size_t items = 1; items <= MOST_ITEMS && in_step < LONG_LAUNCHES && !lab->error;
          items *= 2) {
         double earlier_ns = host_ns;
-        cl_event *event = lab_event(lab);
         int64_t start = clock_now_ns();
-        CALL(lab, clEnqueueNDRangeKernel, lab->queue, kernel, 1, NULL, &items, &(size_t){1}, 0,
-             NULL, event);
-        Stamps stamps = wait_for_stamps(lab, *event);
+        Stamps stamps = wait_for_stamps(lab, lab_launch_items(lab, lab->queue, kernel, items));
         host_ns = clock_since_ns(start);
         device_ns = span_ns(stamps.started, stamps.ended);
         if (host_ns >= measurable_ns && device_ns >= host_ns / 4)

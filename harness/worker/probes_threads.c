@@ -73,14 +73,6 @@ static void parallel_builds(Lab *lab)
     run_together(lab, build_and_launch, false);
 }
 
-static cl_event start_launch(Lab *lab, cl_command_queue queue, cl_kernel kernel, size_t items)
-{
-    cl_event *event = lab_event(lab);
-    CALL(lab, clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &items, &(size_t){1}, 0, NULL, event);
-    CALL(lab, clFlush, queue);
-    return *event;
-}
-
 /* Each launch is larger than any before it, so the driver prepares a new shape while others are
  * still running. One burst of them may miss a race, so there are as many as time allows. */
 static void growing_launches(Lab *lab)
@@ -95,13 +87,15 @@ static void growing_launches(Lab *lab)
         lab_kernel_from(lab, HOST_KERNELS, "-DGROWING", "spin", lab_buffer(lab, lasting_words(1)));
     /* Compiling is no part of the time. */
     size_t items = 1;
-    lab_wait(lab, lab->queue, start_launch(lab, lab->queue, kernel, items));
+    lab_wait(lab, lab->queue, lab_launch_items(lab, lab->queue, kernel, items));
 
     int64_t start = clock_now_ns();
     for (int burst = 0; burst < MOST_BURSTS && clock_since_ns(start) < enough_ns; burst++) {
         cl_event events[QUEUES];
-        for (int i = 0; i < QUEUES; i++)
-            events[i] = start_launch(lab, queues[i], kernel, ++items);
+        for (int i = 0; i < QUEUES; i++) {
+            events[i] = lab_launch_items(lab, queues[i], kernel, ++items);
+            CALL(lab, clFlush, queues[i]);
+        }
         for (int i = 0; i < QUEUES; i++)
             lab_wait(lab, queues[i], events[i]);
     }
