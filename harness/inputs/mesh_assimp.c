@@ -151,8 +151,22 @@ static bool check_features(GBytes *file, const char *format, GError **error)
     return true;
 }
 
-static Scene *import(GBytes *file, const char *path, const char *extension)
+/* Of some losses assimp tells only its log. Keeps the first such line in the GString `loss`. */
+static void note_loss(const char *line, char *loss)
 {
+    static const char *const signs[] = {"Some faces had out-of-range indices",
+                                        "LWS: Failed to read external file"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        const char *sign = strstr(line, signs[i]);
+        if (sign && ((GString *)loss)->len == 0)
+            g_string_append_len((GString *)loss, sign, (gssize)strcspn(sign, "\n"));
+    }
+}
+
+static Scene *import(GBytes *file, const char *path, const char *extension, GString *loss)
+{
+    struct aiLogStream log = {note_loss, (char *)loss};
+    aiAttachLogStream(&log);
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     /* Otherwise a file that holds only an animation is given an invented mesh. */
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
@@ -165,13 +179,17 @@ static Scene *import(GBytes *file, const char *path, const char *extension)
              : aiImportFileExWithProperties(path, 0, NULL, settings);
     mesh_budget_set(&before);
     aiReleasePropertyStore(settings);
+    aiDetachLogStream(&log);
     return scene;
 }
 
 bool mesh_parse_with_assimp(GBytes *file, const char *path, const char *extension, MeshDraft *draft,
                             GError **error)
 {
-    g_autoptr(Scene) scene = import(file, path, extension);
+    g_autoptr(GString) loss = g_string_new(NULL);
+    g_autoptr(Scene) scene = import(file, path, extension, loss);
+    if (loss->len > 0)
+        return fail(error, ERROR_INPUT, "assimp cannot read all of it (%s)", loss->str);
     g_autofree char *format = scene ? format_of(scene) : NULL;
     /* A plain format under another name, unless assimp has guessed wrongly. */
     MeshParser *plain = scene ? mesh_parser_for(format) : NULL;

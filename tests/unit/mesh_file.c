@@ -177,6 +177,19 @@ static void test_unsuitable_files(void)
         {{"quantized.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{}], "
                             "\"extensionsUsed\": [\"KHR_mesh_quantization\"]}"},
          "cannot read quantized"},
+        {{"index.gltf",
+          "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0]}],"
+          "\"nodes\": [{\"mesh\": 0}],"
+          "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}, \"indices\": 1}]}],"
+          "\"accessors\": ["
+          " {\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"},"
+          " {\"bufferView\": 0, \"byteOffset\": 36, \"componentType\": 5121, \"count\": 6,"
+          "  \"type\": \"SCALAR\"}],"
+          "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 42}],"
+          "\"buffers\": [{\"byteLength\": 42, \"uri\": \"data:application/octet-stream;base64,"
+          "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAAECAAEJ\"}]}"},
+         "out-of-range indices"},
+        {{"lost.lws", "LWSC\n3\n\nLoadObjectLayer 1 lost.lwo\n"}, "lost.lwo"},
         {{"again.x3d", X3D("<Group DEF='a'>" X3D_BOX "</Group><Group USE='a'/>")}, "used again"},
         {{"levels.x3d", X3D(X3D_BOX "<LOD>" X3D_BOX "</LOD>")}, "special groups"},
         {{"box.irr", "<irr_scene><node type='cube'/></irr_scene>"}, "cannot read Irrlicht"},
