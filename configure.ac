@@ -1,4 +1,4 @@
-AC_INIT([clvet], [0.2.0])
+AC_INIT([clvet], [0.2.1])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([harness/job/job.h])
 AC_CONFIG_HEADERS([config.h])

@@ -1,5 +1,7 @@
 """The ceilings count their work truly, and cannot be reached by skipping it."""
 
+import re
+
 import pytest
 from test_repro import Reproducer
 
@@ -50,6 +52,18 @@ def test_a_grown_buffer_is_judged_to_its_end(clvet):
     reproducer = Reproducer(clvet, id)
     reproducer.shows(fault, "expected")
     reproducer.passes()
+
+
+@pytest.mark.parametrize("measure", ["upload", "download"])
+def test_transfers_block_unless_queues_must_overlap(clvet, measure):
+    outcome = clvet.run(suite(clvet, [measure]), "--queues", "1,2")
+    calls = {}
+    for id, result in outcome.results.items():
+        reproducer = Reproducer(clvet, id)
+        reproducer.passes()
+        pattern = r"Buffer\(\s*queues\[\d\],\s+\w+->memory,\s+(CL_\w+),[^;]*events"
+        calls[result["queues"]] = re.findall(pattern, reproducer.text)
+    assert calls == {1: ["CL_TRUE"], 2: ["CL_FALSE"] * 2}
 
 
 def test_steps_must_fill_whole_turns(clvet):

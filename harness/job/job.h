@@ -102,6 +102,7 @@ typedef struct {
     size_t source_offset;
     size_t size;
     GBytes *pattern;
+    bool blocking; /* The call for a read or a write returns only when that is done. */
 } Step;
 
 /* Says that `size` bytes at `offset` of a buffer hold an expectation's bytes from `first` on. */

@@ -60,6 +60,7 @@ static void append_copy(const Listing *listing, const Step *step, GString *call)
     const char *source = listing->buffers[step->source];
     const char *target = listing->buffers[step->target];
     const ImageShape *image = &job_buffer(listing->job, step->target)->image;
+    const char *blocking = step->blocking ? "CL_TRUE" : "CL_FALSE";
     if (job_buffer(listing->job, step->target)->storage == STORAGE_IMAGE)
         g_string_append_printf(
             call,
@@ -68,13 +69,14 @@ static void append_copy(const Listing *listing, const Step *step, GString *call)
             step->queue, source, target, image->width, image->height);
     else if (job_buffer(listing->job, step->source)->storage == STORAGE_HOST)
         g_string_append_printf(
-            call,
-            "clEnqueueWriteBuffer(queues[%d], %s->memory, CL_FALSE, %zu, %zu, %s->after + %zu",
-            step->queue, target, step->target_offset, step->size, source, step->source_offset);
+            call, "clEnqueueWriteBuffer(queues[%d], %s->memory, %s, %zu, %zu, %s->after + %zu",
+            step->queue, target, blocking, step->target_offset, step->size, source,
+            step->source_offset);
     else if (job_buffer(listing->job, step->target)->storage == STORAGE_HOST)
         g_string_append_printf(
-            call, "clEnqueueReadBuffer(queues[%d], %s->memory, CL_FALSE, %zu, %zu, %s->after + %zu",
-            step->queue, source, step->source_offset, step->size, target, step->target_offset);
+            call, "clEnqueueReadBuffer(queues[%d], %s->memory, %s, %zu, %zu, %s->after + %zu",
+            step->queue, source, blocking, step->source_offset, step->size, target,
+            step->target_offset);
     else
         g_string_append_printf(
             call, "clEnqueueCopyBuffer(queues[%d], %s->memory, %s->memory, %zu, %zu, %zu",

@@ -19,8 +19,8 @@ LoadedCase *loaded_case_new(const SuiteCase *spec, const Inputs *inputs, uint64_
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s %" PRIu64 " %" PRIx64 " %" PRIx64, workload->name, inputs->seed,
                     workload->takes_mesh ? mesh_hash : 0, workload->takes_image ? image_hash : 0);
-    if (workload->revision > 0)
-        g_string_append_printf(text, " revision %d", workload->revision);
+    if (spec->outline.revision > 0)
+        g_string_append_printf(text, " revision %d", spec->outline.revision);
     if (workload->read_params)
         g_string_append_printf(text, " %" PRIx64, spec->outline.params_hash);
     if (workload->params) {

@@ -44,6 +44,7 @@ static SuiteCase *suite_case_new(const Workload *workload, const char *name)
     spec->workload = workload;
     spec->name = g_strdup(name);
     spec->outline.unit = workload->unit;
+    spec->outline.revision = workload->revision;
     spec->outline.variants = g_array_new(FALSE, FALSE, sizeof(Variant));
     for (const Variant *variant = workload->variants; variant && variant->name; variant++)
         g_array_append_vals(spec->outline.variants, variant, 1);

@@ -67,13 +67,13 @@ static bool enqueue_copy(const Execution *execution, const Step *step, Command c
                                                 command.wait_count, command.waits, command.event),
                      "clEnqueueCopyBufferToImage", error);
     if (!source->memory)
-        return cl_ok(clEnqueueWriteBuffer(command.queue, target->memory, CL_FALSE,
+        return cl_ok(clEnqueueWriteBuffer(command.queue, target->memory, step->blocking,
                                           step->target_offset, step->size,
                                           source->mailbox + step->source_offset, command.wait_count,
                                           command.waits, command.event),
                      "clEnqueueWriteBuffer", error);
     if (!target->memory)
-        return cl_ok(clEnqueueReadBuffer(command.queue, source->memory, CL_FALSE,
+        return cl_ok(clEnqueueReadBuffer(command.queue, source->memory, step->blocking,
                                          step->source_offset, step->size,
                                          target->mailbox + step->target_offset, command.wait_count,
                                          command.waits, command.event),

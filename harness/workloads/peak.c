@@ -55,10 +55,17 @@ static bool is_arithmetic(Measure measure)
     return measure == FLOAT || measure == DOUBLE || measure == INTEGER;
 }
 
+static bool is_transfer(Measure measure)
+{
+    return measure == UPLOAD || measure == DOWNLOAD;
+}
+
 static bool outline(const void *case_params, Outline *case_outline, GError **error)
 {
     const Params *params = case_params;
     case_outline->unit = measures[params->measure].unit;
+    if (is_transfer(params->measure))
+        case_outline->revision++;
     if (params->steps % STEPS_PER_TURN != 0)
         return fail(error, ERROR_INPUT, "steps must be a multiple of %d, not %d", STEPS_PER_TURN,
                     params->steps);
@@ -277,8 +284,9 @@ static void add_moving_part(const State *state, const Config *config, Part part,
     int source = add_source(state, part, job);
     int target = add_target(state, part, job);
     size_t size = job_buffer(job, target)->size;
-    if (measure == UPLOAD || measure == DOWNLOAD) {
-        job_add_copy(job, PHASE_WORK, part.queue, source, target);
+    if (is_transfer(measure)) {
+        /* A driver can be quicker when the caller waits, but then queues cannot overlap. */
+        job_add_copy(job, PHASE_WORK, part.queue, source, target)->blocking = config->queues == 1;
         job->work += (double)size;
     } else {
         Widths widths = widths_for(job->device);

@@ -26,6 +26,7 @@ typedef struct {
      * place of the case, yet runs many in one job to save builds. When such a job fails as a whole,
      * the core splits it until the guilty part is alone. Names are unique within a workload. */
     GPtrArray *parts;
+    int revision;         /* Starts as the workload's. */
     uint64_t params_hash; /* Set by read_params: of the parameters and the files that they name. */
     bool needs_reference; /* Its right answer comes from a device, by expect_like. */
 } Outline;
